@@ -1,0 +1,1 @@
+"""Scenes, maps, creatures and steps: frozen data that knows no rule."""
