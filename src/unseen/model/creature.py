@@ -1,0 +1,110 @@
+"""A creature as its sheet and the scene describe it. Lengths are in squares."""
+
+import math
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from unseen.model.map import LightKind, LightLevel, Space, Square
+
+Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
+Trait = Literal[
+    "invisible", "greater-invisibility", "blinded", "deafened", "distracted", "asleep", "down", "flying",
+    "cunning-sneak", "sniper", "hide-in-plain-sight", "camouflage",
+]  # fmt: skip
+# Where Hide in Plain Sight works.
+PlainSight = Literal["anywhere", "cover", "near-dim-light", "favored-terrain"]
+# What a power can make easier to do unnoticed.
+Eased = Literal["whisper", "noisy-movement", "noisy-ground", "speak", "attack", "cast"]
+
+PARTY = "party"
+NEUTRAL = "neutral"
+# The range of a sense whose sheet gives none.
+NO_RANGE = math.inf
+
+# Categories above medium.
+SIZES: dict[Size, int] = {size: rank - 4 for rank, size in enumerate(get_args(Size))}
+SPANS: dict[Size, int] = {"large": 2, "huge": 3, "gargantuan": 4, "colossal": 6}
+
+
+class Senses(Struct, frozen=True):
+    """The range of each sense; 0 if the creature lacks it."""
+
+    low_light: bool = False
+    darkvision: float = 0
+    scent: float = 0
+    blindsense: float = 0
+    blindsight: float = 0
+    tremorsense: float = 0
+    see_invisibility: float = 0
+    truesight: float = 0
+
+
+class Situation(Struct, frozen=True):
+    """A sheet's total for one situation, as in "+12 in dim light".
+
+    It applies by itself where the creature stands in one of these lights or terrains. With neither, it is for the
+    GM to call on.
+    """
+
+    skill: Literal["stealth", "perception"]
+    total: int
+    when: str
+    light: tuple[LightLevel, ...] = ()
+    terrain: tuple[str, ...] = ()
+
+
+class Waypoint(Struct, frozen=True):
+    at: Square
+    # Rounds spent standing here.
+    wait: int = 0
+
+
+class Creature(Struct, frozen=True, cache_hash=True):
+    name: str
+    side: str
+    label: str | None = None
+    at: Square | None = None
+    elevation: float = 0
+    size: Size = "medium"
+    speed: int = 6
+    reach: int | None = None
+    perception: int = 0
+    passive: int | None = None
+    bluff: int = 0
+    sense_motive: int = 0
+    stealth: int = 0
+    stealth_before_size: int | None = None
+    situations: tuple[Situation, ...] = ()
+    senses: Senses = Senses()
+    smell: Literal["normal", "strong", "overpowering"] = "normal"
+    traits: frozenset[Trait] = frozenset()
+    plain_sight: PlainSight = "anywhere"
+    favored_terrain: tuple[str, ...] = ()
+    # Each deed with the penalty that it takes in place of the usual one, or of failing outright.
+    powers: tuple[tuple[Eased, int], ...] = ()
+    unlock_ranks: int = 0
+    carries: LightKind | None = None
+    hiding: int | Literal["roll"] | None = None
+    offstage: bool = False
+    patrol: tuple[Waypoint, ...] = ()
+    # Squares walked in a round of its patrol; its speed unless set.
+    patrol_pace: int | None = None
+
+    @property
+    def span(self) -> int:
+        return SPANS.get(self.size, 1)
+
+    @property
+    def space(self) -> Space:
+        """Only on a map, where every creature in play has a square."""
+        assert self.at is not None
+        return Space(*self.at, self.span)
+
+    @property
+    def invisible(self) -> bool:
+        return "invisible" in self.traits or "greater-invisibility" in self.traits
+
+    @property
+    def awake(self) -> bool:
+        return "asleep" not in self.traits and "down" not in self.traits
