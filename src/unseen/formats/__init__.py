@@ -1,1 +1,1 @@
-"""Files in and out: scenes, maps and creatures."""
+"""Files in and out: scenes, and the maps and creatures of other tools."""

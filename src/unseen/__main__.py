@@ -1,0 +1,5 @@
+import sys
+
+from unseen.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `unseen` command: parse, call, print."""

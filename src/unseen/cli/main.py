@@ -1,0 +1,110 @@
+"""The frame of the `unseen` command. It imports only the command asked for, to start quickly."""
+
+import argparse
+import importlib
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from unseen.cli.console import prepare, say
+from unseen.cli.files import complain
+from unseen.model.errors import BadInput, suggestion
+
+# Each command's module in unseen.cli, and its line of help. The module has EXAMPLE, `arguments(parser)` and
+# `run(args) -> int`. Every command is given `--json`.
+COMMANDS: dict[str, tuple[str, str]] = {
+    "new": ("new", "write a starter scene to edit"),
+}
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports a mistake as all other bad input is reported."""
+
+    def error(self, message: str) -> NoReturn:
+        hint = f"See `{self.prog} --help`."
+        if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            hint = suggestion(unknown[1], re.findall(r"--[\w-]+", self.format_usage()))
+        raise BadInput(f"{message}. {hint}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    prepare()
+    try:
+        status = _answer(words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has all it wants. Without this, Python complains as it flushes on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as problem:
+        return complain(problem, as_json=False)
+    return status
+
+
+def _answer(words: list[str]) -> int:
+    try:
+        return _dispatch(words)
+    except BrokenPipeError:
+        raise
+    except (BadInput, OSError) as problem:
+        return complain(problem, as_json="--json" in words)
+
+
+def _dispatch(words: list[str]) -> int:
+    name, *rest = words or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help"):
+        say(_overview())
+        return 0
+    if name in ("-V", "--version"):
+        from importlib.metadata import version
+
+        say(f"unseen {version('unseen')}")
+        return 0
+    if name.lower() not in COMMANDS:
+        raise BadInput(f'there is no command "{name}". {suggestion(name, COMMANDS)}')
+    return _run(name.lower(), rest)
+
+
+def _run(name: str, words: list[str]) -> int:
+    module, summary = COMMANDS[name]
+    command = importlib.import_module(f"unseen.cli.{module}")
+    example = "\n".join(f"  {line}" for line in command.EXAMPLE.strip().splitlines())
+    parser = Parser(
+        prog=f"unseen {name}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=f"example:\n{example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        conflict_handler="resolve",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, for programs")
+    command.arguments(parser)
+    return int(command.run(parser.parse_intermixed_args(words)))
+
+
+def _overview() -> str:
+    lines = [f"  {name:<10}{summary}" for name, (_, summary) in COMMANDS.items()]
+    return "\n".join(
+        [
+            "usage: unseen COMMAND [ARGUMENTS]",
+            "",
+            "The stealth and perception referee for d20 tabletop games.",
+            "",
+            "commands:",
+            *lines,
+            "",
+            "example:",
+            "  unseen run storeroom",
+            "",
+            "`unseen COMMAND --help` explains one command, and `unseen --version` gives the version.",
+        ]
+    )

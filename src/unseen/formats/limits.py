@@ -1,0 +1,23 @@
+"""The most that is read. Each limit is far above real use, and past it the refusal is quick."""
+
+MB = 1_000_000
+
+# Scene files, stat blocks and rosters.
+TEXT_BYTES = 20 * MB
+# Lists and mappings inside one another.
+NESTING = 40
+# Values in a scene, counting those that YAML aliases repeat.
+SCENE_VALUES = 2_000_000
+
+MAP_SIDE = 2_000
+MAP_SQUARES = 1_000_000
+WALLS = 200_000
+LIGHTS = 20_000
+# Squares painted by all of a scene's areas together.
+PAINTED_SQUARES = 4 * MAP_SQUARES
+
+CREATURES = 1_000
+STEPS = 100_000
+NAME_CHARACTERS = 200
+# Any bonus, total, coordinate or length in squares.
+NUMBER = 1_000_000

@@ -1,0 +1,45 @@
+"""Text as people save and type it."""
+
+from pathlib import Path
+
+from unseen.formats.limits import MB, TEXT_BYTES
+from unseen.model.errors import BadInput
+
+_PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–—﹣－", "-") | dict.fromkeys("\u00a0\u2007\u2009\u202f", " "))
+
+
+def check_file(path: Path, limit: int) -> None:
+    """Refuse anything but a file of at most `limit` bytes, before any of it is read."""
+    try:
+        if path.is_dir():
+            raise BadInput("this is a folder, not a file.", str(path))
+        if not path.is_file():
+            raise BadInput("there is no such file.", str(path))
+        size = path.stat().st_size
+    except OSError as problem:
+        raise BadInput(f"cannot read it: {problem.strerror}.", str(path)) from None
+    if size > limit:
+        raise BadInput(f"it is {size / MB:,.1f} MB, and the limit is {limit / MB:,.0f} MB.", str(path))
+
+
+def read_text(path: Path, limit: int = TEXT_BYTES) -> str:
+    """A UTF-8 file, without its byte-order mark and with plain line ends."""
+    check_file(path, limit)
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as problem:
+        line = problem.object.count(b"\n", 0, problem.start) + 1
+        raise BadInput("this is not UTF-8 text. Save the file again as UTF-8.", str(path), line) from None
+    except OSError as problem:
+        raise BadInput(f"cannot read it: {problem.strerror}.", str(path)) from None
+
+
+def plain(text: str) -> str:
+    """Typographic minus signs, dashes and spaces as their keyboard forms."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def quoted(value: object) -> str:
+    """A user's word for a message: in quotes, on one line and not too long."""
+    text = " ".join(str(value)[:200].split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'
