@@ -1,0 +1,16 @@
+"""A map's game-neutral answers: lines between spaces, light, hearing, movement and doors."""
+
+from unseen.board.board import Board, board_of
+from unseen.board.ground import LIGHT_LEVELS, UNPAINTED, Ground
+from unseen.board.hearing import Hearing, Sound, SoundField
+from unseen.board.light import UNLIT, Reach
+from unseen.board.movement import Blocked, step_length
+from unseen.board.plan import Segments
+from unseen.board.sight import Lines, LinesField
+from unseen.geometry.paths import BARRED, DIFFICULT, ORDINARY
+from unseen.geometry.steps import DIRECTIONS
+
+__all__ = [
+    "BARRED", "DIFFICULT", "DIRECTIONS", "LIGHT_LEVELS", "ORDINARY", "UNLIT", "UNPAINTED", "Blocked", "Board", "Ground",
+    "Hearing", "Lines", "LinesField", "Reach", "Segments", "Sound", "SoundField", "board_of", "step_length",
+]  # fmt: skip

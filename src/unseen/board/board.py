@@ -1,0 +1,162 @@
+"""The board: a map with its doors as they stand, and everything that can be asked of it."""
+
+from collections.abc import Collection, Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from unseen.board import doors, hearing, light, movement, sight
+from unseen.board.hearing import Hearing, Sound
+from unseen.board.layout import Layout
+from unseen.board.light import Reach
+from unseen.board.memo import Memo
+from unseen.board.plan import Plan, Segments
+from unseen.board.sight import Lines, LinesField
+from unseen.geometry.plane import Array
+from unseen.model.distance import Diagonals
+from unseen.model.map import Door, Light, Map, Point, Space, Square
+
+# For each map, how many states of its doors are kept, and for each of those how many pairs of spaces.
+BOARDS = 8
+PAIRS = 20_000
+_BOARD_SIZE = 2**20
+
+
+# Nothing in here refers to its map, so it all goes when the map does.
+_KEPT: WeakKeyDictionary[Map, tuple[Plan, Memo]] = WeakKeyDictionary()
+
+
+def board_of(map: Map, swung: frozenset[Door] = frozenset()) -> "Board":
+    """The board for a map on which the doors in `swung` are the opposite of how they were drawn."""
+    plan, layouts = _KEPT.get(map) or _KEPT.setdefault(map, (Plan(map), Memo((BOARDS + 1) * _BOARD_SIZE)))
+    return Board(map, *layouts.get(swung, lambda: (Layout(plan, swung), {}), lambda _: _BOARD_SIZE))
+
+
+class Board:
+    """Get one from `board_of`. Boards with the same map and doors are equal, and share what they remember.
+
+    Arrays are indexed [y, x], and those that are remembered are read-only.
+    """
+
+    def __init__(self, map: Map, layout: Layout, known: dict[tuple[Space, Space], Lines]) -> None:
+        self.map, self.width, self.height, self.swung = map, map.width, map.height, layout.swung
+        self._layout, self._plan, self._lines = layout, layout.plan, known
+        paint = layout.plan.paint
+        # `Ground` flags; an index into LIGHT_LEVELS or -1; an index into `terrain_names` or -1.
+        self.ground: Array = paint.ground
+        self.painted_light: Array = paint.light
+        self.terrains: Array = paint.terrain
+        self.terrain_names = paint.terrain_names
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and other.map is self.map and other.swung == self.swung
+
+    def __hash__(self) -> int:
+        return hash((self.map, self.swung))
+
+    def terrain(self, square: Square) -> str | None:
+        index = int(self.terrains[square[1], square[0]]) if self._plan.holds(*square) else -1
+        return self.terrain_names[index] if index >= 0 else None
+
+    def forget(self) -> None:
+        """Drop the remembered answers, and keep the map's own set-up."""
+        self._lines.clear()
+        self._plan.memo.clear()
+
+    def lines(self, pairs: Sequence[tuple[Space, Space]]) -> list[Lines]:
+        """The lines from each observer to its subject. Ask for all at once: a batch costs little more than one."""
+        known = self._lines
+        found = [known.get(pair) for pair in pairs]
+        missing = [pair for pair, lines in zip(pairs, found, strict=True) if lines is None]
+        fresh = sight.lines(self._layout, missing) if missing else []
+        if len(known) + len(missing) > PAIRS:
+            known.clear()
+        known.update(zip(missing[:PAIRS], fresh, strict=False))
+        rest = iter(fresh)
+        return [lines or next(rest) for lines in found]
+
+    def lines_from(self, observer: Space, span: int = 1) -> LinesField:
+        """`lines` to a subject of that span on every square. One that would hang off the map is out of sight."""
+        return self._plan.memo.get(
+            ("lines", observer, span, self.swung),
+            lambda: sight.lines_from(self._layout, observer, span),
+            lambda field: sum(values.nbytes for values in field),
+        )
+
+    def cover_lines(self, observer: Space, subject: Space) -> list[tuple[Point, Point, bool]]:
+        """The best corner's four lines, and whether each is blocked. With no sight, all are."""
+        return sight.cover_lines(self._layout, observer, subject)
+
+    def screens(self, observer: Space, subject: Space, body: Space) -> bool:
+        """Whether a creature filling `body` blocks a cover line that the walls leave clear."""
+        key = ("screens", observer, subject, body, self.swung)
+        return self._plan.memo.get(key, lambda: sight.screens(self._layout, observer, subject, body), lambda _: 0)
+
+    def reach(self, source: Light, radius: int, diagonals: Diagonals) -> Reach:
+        """The squares within `radius` that a light shines on. Whether it is lit is for the caller to ask."""
+        return light.reach(self._layout, source, radius, diagonals)
+
+    def hearing(self, source: Space, earshot: int, diagonals: Diagonals) -> Hearing:
+        return hearing.hearing(self._layout, source, earshot, diagonals)
+
+    def sounds(self, pairs: Sequence[tuple[Space, Space]], earshot: int, diagonals: Diagonals) -> list[Sound | None]:
+        """The sound's way for each pair, or None out of earshot, from as few sweeps as will do."""
+        return hearing.sounds(self._layout, pairs, earshot, diagonals)
+
+    def can_stand(self, space: Space) -> bool:
+        return self._plan.holds(*space) and bool(self.standable(space.span)[space.y, space.x])
+
+    def standable(self, span: int = 1) -> Array:
+        return movement.standable(self._layout, span)
+
+    def moves(self, span: int = 1, flying: bool = False, through_doors: bool = False) -> Array:
+        """BARRED, ORDINARY or DIFFICULT for each of DIRECTIONS from each square. See `step_length` for their cost."""
+        return movement.moves(self._layout, span, flying, through_doors)
+
+    def walk(self, start: Space, path: Sequence[Square], diagonals: Diagonals, flying: bool = False) -> int:
+        """The cost in squares of entering each square of `path` in turn. Raises `Blocked`."""
+        return movement.walk(self._layout, start, path, diagonals, flying)
+
+    def way(
+        self,
+        start: Space,
+        goal: Square,
+        diagonals: Diagonals,
+        *,
+        avoid: Collection[Square] = (),
+        flying: bool = False,
+        through_doors: bool = False,
+        within: Array | None = None,
+    ) -> tuple[Square, ...] | None:
+        """The squares entered on a cheapest way, on which no part of the body enters `avoid` or leaves `within`."""
+        return movement.way(self.moves(start.span, flying, through_doors), start, goal, diagonals, avoid, within)
+
+    @property
+    def doors(self) -> tuple[Door, ...]:
+        return self._plan.doors
+
+    def is_open(self, door: Door) -> bool:
+        return self._layout.is_open(door)
+
+    def is_secret(self, door: Door) -> bool:
+        return door in self._plan.thin_doors and bool(self._plan.secret[self._plan.thin_doors[door]].any())
+
+    def doors_at(self, place: Square | Point) -> list[Door]:
+        """The doors on or touching a square (two ints) or a point (floats), nearest first."""
+        return doors.doors_at(self._plan, place)
+
+    def doors_crossed(self, space: Space, to: Square) -> list[Door]:
+        """The closed doors in the way of one step."""
+        return movement.doors_crossed(self._layout, space, to)
+
+    def in_reach(self, space: Space, door: Door) -> bool:
+        """Whether a creature is next to a door, with no wall between."""
+        return doors.in_reach(self._layout, space, door)
+
+    def squares_of(self, door: Door) -> list[Square]:
+        return doors.squares_of(self._plan, door)
+
+    def segments(self) -> Segments:
+        """The map's thin walls, in its own order. Rock and drawn doors are in `ground`."""
+        kinds = np.array([wall.kind for wall in self.map.walls], str)
+        return Segments(self._plan.drawn.copy(), kinds, self._layout.open_walls.copy(), self._plan.secret.copy())

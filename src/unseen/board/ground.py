@@ -1,0 +1,70 @@
+"""What is painted on each square."""
+
+from collections.abc import Iterable
+from enum import IntFlag
+from itertools import chain
+
+import numpy as np
+
+from unseen.board.memo import frozen
+from unseen.model.map import Area, LightLevel
+
+
+class Ground(IntFlag):
+    """DOOR marks a drawn door, open or closed; SOLID marks only rock."""
+
+    SOLID = 1
+    LOW = 2
+    FOLIAGE = 4
+    FOG = 8
+    NOISY = 16
+    DIFFICULT = 32
+    SLIT = 64
+    DOOR = 128
+
+
+LIGHT_LEVELS: tuple[LightLevel, ...] = ("dark", "dim", "normal", "bright")
+UNPAINTED = -1
+
+_ADDS = {
+    "low": Ground.LOW,
+    "foliage": Ground.FOLIAGE,
+    "fog": Ground.FOG,
+    "noisy": Ground.NOISY,
+    "difficult": Ground.DIFFICULT,
+    "arrow-slit": Ground.SLIT,
+}
+
+
+class Paint:
+    """Areas painted in order, as arrays shaped (height, width). `terrain` indexes `terrain_names`, or is -1."""
+
+    def __init__(self, width: int, height: int, areas: Iterable[Area]) -> None:
+        ground = np.zeros((height, width), np.uint8)
+        ajar = np.zeros((height, width), bool)
+        light = np.full((height, width), UNPAINTED, np.int8)
+        terrain = np.full((height, width), UNPAINTED, np.int32)
+        names: dict[str, int] = {}
+        for area in areas:
+            x, y = np.fromiter(chain.from_iterable(area.squares), np.intp).reshape(-1, 2).T
+            on_map = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+            at = (y[on_map], x[on_map])
+            if area.kind == "floor":
+                ground[at], light[at], terrain[at] = 0, UNPAINTED, UNPAINTED
+            elif area.kind == "wall":
+                ground[at] = Ground.SOLID
+            elif area.kind in ("door", "open-door"):
+                ground[at] = ground[at] & (~Ground.SOLID).value | Ground.DOOR.value
+                ajar[at] = area.kind == "open-door"
+            elif area.kind in LIGHT_LEVELS:
+                light[at] = LIGHT_LEVELS.index(area.kind)
+            elif area.kind is not None:
+                ground[at] |= _ADDS[area.kind].value
+            if area.terrain is not None:
+                terrain[at] = names.setdefault(area.terrain, len(names))
+        self.ground, self.light, self.terrain = frozen(ground), frozen(light), frozen(terrain)
+        self.terrain_names = tuple(names)
+        self.ajar = ajar
+
+    def where(self, flags: Ground) -> np.typing.NDArray[np.bool_]:
+        return np.asarray(self.ground & flags.value > 0)

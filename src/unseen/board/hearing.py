@@ -1,0 +1,120 @@
+"""How a sound gets from one space to another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from unseen.board.layout import Layout
+from unseen.board.movement import step_length
+from unseen.geometry.plane import Array
+from unseen.geometry.sound import DOOR, Ways, muffling
+from unseen.geometry.steps import over_span
+from unseen.model.distance import Diagonals
+from unseen.model.map import Space
+
+
+class Sound(NamedTuple):
+    """The cheapest way: its length, and the closed doors (or windows) and walls on it."""
+
+    squares: int
+    doors: int
+    walls: int
+
+
+class SoundField(NamedTuple):
+    """`Sound` as arrays, whose first square is (left, top). The last three hold 0 where nothing is heard."""
+
+    top: int
+    left: int
+    heard: Array
+    squares: Array
+    doors: Array
+    walls: Array
+
+
+class Hearing:
+    """The ways between one space and all within earshot of it. They are the same in both directions."""
+
+    def __init__(self, ways: Ways, shape: tuple[int, int]) -> None:
+        self._ways, self._shape = ways, shape
+        self.nbytes: int = ways.keys.nbytes
+
+    def at(self, listener: Space) -> Sound | None:
+        ways = self._ways
+        x, y, span = listener.x - ways.left, listener.y - ways.top, listener.span
+        keys = ways.keys[max(y, 0) : max(y + span, 0), max(x, 0) : max(x + span, 0)]
+        key = min(keys.ravel().tolist(), default=ways.none)
+        return Sound(*ways.decode(key)) if key < ways.none else None
+
+    def window(self, span: int = 1) -> SoundField:
+        """What a listener of that span hears with its top left on each square near enough to matter."""
+        ways = self._ways
+        above, before = min(span - 1, ways.top), min(span - 1, ways.left)
+        keys = ways.keys
+        if span > 1:
+            keys = np.pad(keys, ((above, 0), (before, 0)), constant_values=ways.none)
+            keys = over_span(keys, span, np.minimum, ways.none)
+        heard = keys < ways.none
+        return SoundField(ways.top - above, ways.left - before, heard, *ways.decode(keys * heard))
+
+    def field(self, span: int = 1) -> SoundField:
+        """The same for the whole map."""
+        top, left, *parts = self.window(span)
+        whole = []
+        for part in parts:
+            whole.append(np.zeros(self._shape, part.dtype))
+            whole[-1][top : top + part.shape[0], left : left + part.shape[1]] = part
+        return SoundField(0, 0, *whole)
+
+
+def hearing(layout: Layout, source: Space, earshot: int, diagonals: Diagonals) -> Hearing:
+    plan = layout.plan
+
+    def sweep() -> Hearing:
+        if not plan.holds(source.x, source.y):
+            raise ValueError(f"[{source.x}, {source.y}] is off the map")
+        codes = plan.memo.array(("muffling", layout.swung), lambda: _muffling(layout))
+        return Hearing(Ways(codes, *source, earshot, step_length(1, diagonals)), (plan.height, plan.width))
+
+    return plan.memo.get(_key(layout, source, earshot, diagonals), sweep, lambda found: found.nbytes)
+
+
+def _key(layout: Layout, source: Space, earshot: int, diagonals: Diagonals) -> tuple[object, ...]:
+    return "hearing", source, earshot, diagonals, layout.swung_near(source.x, source.y, earshot + source.span)
+
+
+def _muffling(layout: Layout) -> Array:
+    plan = layout.plan
+    filled = layout.filled * np.uint8(DOOR) + plan.solid
+    return muffling(plan.meetings, plan.stops("sound") * layout.standing[: plan.thin], filled)
+
+
+def sounds(
+    layout: Layout, pairs: Sequence[tuple[Space, Space]], earshot: int, diagonals: Diagonals
+) -> list[Sound | None]:
+    found: list[Sound | None] = [None] * len(pairs)
+    waiting: dict[Space, dict[int, Space]] = {}
+    for i, (a, b) in enumerate(pairs):
+        if max(a.x - b.x - b.span, b.x - a.x - a.span, a.y - b.y - b.span, b.y - a.y - a.span) < earshot:
+            waiting.setdefault(a, {})[i] = b
+            waiting.setdefault(b, {})[i] = a
+
+    # Ends already swept are free. After those, each sweep is from the end that answers the most pairs.
+    swept = [end for end in waiting if _key(layout, end, earshot, diagonals) in layout.plan.memo]
+    wanted = Counter({end: len(others) for end, others in waiting.items()})
+    while waiting:
+        end = swept.pop() if swept else wanted.most_common(1)[0][0]
+        others = waiting.pop(end)
+        del wanted[end]
+        if others:
+            heard = hearing(layout, end, earshot, diagonals)
+            for i, other in others.items():
+                found[i] = heard.at(other)
+                if other != end:
+                    del waiting[other][i]
+                    wanted[other] -= 1
+        elif not swept and not any(wanted.values()):
+            break
+    return found

@@ -1,0 +1,78 @@
+"""A plan with each door open or closed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from unseen.board.plan import Medium, Plan
+from unseen.geometry.blockers import Blockers
+from unseen.geometry.plane import UNIT, Array
+from unseen.model.map import Door
+
+
+class Layout:
+    def __init__(self, plan: Plan, swung: Iterable[Door]) -> None:
+        self.plan, self.swung = plan, frozenset(swung)
+        self.open_walls = plan.open_walls.copy()
+        self.open_squares = plan.paint.ajar[plan.door_squares]
+        for door in self.swung:
+            if door in plan.drawn_doors:
+                self.open_squares[plan.drawn_doors[door]] ^= True
+            elif door in plan.thin_doors:
+                walls = plan.thin_doors[door]
+                self.open_walls[walls] = not plan.open_walls[walls].all()
+        self._blockers: dict[int, Blockers] = {}
+
+    def is_open(self, door: Door) -> bool:
+        if door in self.plan.drawn_doors:
+            return bool(self.open_squares[self.plan.drawn_doors[door]])
+        return bool(self.open_walls[self.plan.thin_doors[door]].all())
+
+    def opening(self, doors: Iterable[Door]) -> "Layout":
+        """This layout with those doors open too."""
+        return Layout(self.plan, self.swung ^ {door for door in doors if not self.is_open(door)})
+
+    @cached_property
+    def filled(self) -> Array:
+        """Rock and closed drawn doors."""
+        if self.open_squares.all():
+            return self.plan.solid
+        filled = self.plan.solid.copy()
+        filled[self.plan.door_squares] = ~self.open_squares
+        return filled
+
+    @cached_property
+    def standing(self) -> Array:
+        """Whether each of the plan's segments is in place."""
+        standing = np.ones(len(self.plan.a), bool)
+        doors = np.concatenate((self.plan.per_segment(~self.open_walls), ~self.open_squares.repeat(4)))
+        standing[: len(doors)] = doors
+        return standing
+
+    def blockers(self, medium: Medium) -> Blockers:
+        layer = self.plan.layer(medium)
+        if id(layer) not in self._blockers:
+            weight = layer.weight * self.standing[layer.segments]
+            self._blockers[id(layer)] = Blockers(layer.walls, weight, self.filled, layer.gate)
+        return self._blockers[id(layer)]
+
+    def swung_near(self, x: float, y: float, squares: float) -> frozenset[Door]:
+        """The swung doors that could matter within that many squares of a point: the key to an answer about it."""
+        if not self.swung:
+            return self.swung
+        doors, middles, sizes = self._swung_places
+        apart = middles - complex(x, y)
+        near = np.maximum(abs(apart.real), abs(apart.imag)) <= sizes + squares
+        return frozenset(doors[i] for i in near.nonzero()[0])
+
+    @cached_property
+    def _swung_places(self) -> tuple[list[Door], Array, Array]:
+        plan = self.plan
+        doors = [door for door in self.swung if door in plan.drawn_doors or door in plan.thin_doors]
+        segments = [
+            plan.thin + 4 * plan.drawn_doors[door] if door in plan.drawn_doors else plan.thin_doors[door][0]
+            for door in doors
+        ]
+        a, b = plan.a[segments] / UNIT, plan.b[segments] / UNIT
+        return doors, (a + b) / 2, abs(b - a) / 2 + 2

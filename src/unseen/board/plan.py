@@ -1,0 +1,221 @@
+"""All that holds for a map whichever doors are open: its paint, its segments and what each of them stops."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from unseen.board.ground import Ground, Paint
+from unseen.board.memo import Memo
+from unseen.geometry.blockers import BUCKET_SQUARES, Gate, Walls
+from unseen.geometry.cells import Buckets
+from unseen.geometry.contact import OPAQUE
+from unseen.geometry.outlines import bridges, clip, outline
+from unseen.geometry.plane import HALF, OUTWARD, UNIT, Array, centres, cross, nearest_on, snap
+from unseen.geometry.sound import DOOR, NOTHING, WALL
+from unseen.geometry.steps import Meetings, meetings
+from unseen.geometry.veils import Veil
+from unseen.model.map import Barrier, Door, Map, Wall, WallKind
+
+# Gaps up to this wide between traced walls are slips of the hand.
+HAIRLINE = UNIT / 12
+MEMO_BYTES = 48 * 2**20
+
+Medium = Literal["sight", "light", "effect"]
+
+
+class Segments(NamedTuple):
+    """Thin walls for drawing. `ends` is shaped (walls, 4): x and y of the start, then of the end, in squares."""
+
+    ends: Array
+    kinds: Array
+    open: Array
+    secret: Array
+
+
+class Stops(NamedTuple):
+    """What one sort of wall does. The first three are weights against a line."""
+
+    sight: int
+    light: int
+    effect: int
+    sound: int
+    move: int
+    low: int
+
+
+class Layer(NamedTuple):
+    """The segments that stop one medium when every door is closed: which they are, and their weights."""
+
+    walls: Walls
+    segments: Array
+    weight: Array
+    gate: Gate | None
+
+
+_KINDS: dict[WallKind, Stops] = {
+    "wall": Stops(OPAQUE, OPAQUE, OPAQUE, WALL, True, False),
+    "door": Stops(OPAQUE, OPAQUE, OPAQUE, DOOR, True, False),
+    "window": Stops(0, 0, OPAQUE, DOOR, True, False),
+    "curtain": Stops(OPAQUE, OPAQUE, 0, NOTHING, False, False),
+    "low": Stops(0, 0, 0, NOTHING, False, True),
+}
+
+
+def _stops(
+    kind: WallKind, sight: Barrier | None, light: Barrier | None, sound: Barrier | None, move: bool | None
+) -> Stops:
+    stops = _KINDS[kind]
+    weights = {"never": 0, "second": 1}
+    if sight is not None:
+        stops = stops._replace(sight=weights.get(sight.stops, OPAQUE))
+    if light is not None:
+        stops = stops._replace(light=weights.get(light.stops, OPAQUE))
+    if sound is not None:
+        # Hearing is the same both ways, so a wall that stops sound only sometimes muffles it like a door.
+        stops = stops._replace(sound={"never": NOTHING, "always": stops.sound or WALL}.get(sound.stops, DOOR))
+    if move is not None:
+        stops = stops._replace(move=move, effect=OPAQUE if move and kind != "low" else 0)
+    return stops
+
+
+class Plan:
+    """Segments are numbered: the map's walls, bridges over their gaps, the sides of drawn doors, the faces of rock."""
+
+    def __init__(self, map: Map) -> None:
+        self.width, self.height = map.width, map.height
+        self.walls: tuple[Wall, ...] = map.walls
+        self.paint = Paint(map.width, map.height, map.areas)
+        self.solid = self.paint.where(Ground.SOLID)
+        self.memo = Memo(MEMO_BYTES)
+        self._layers: dict[Medium, Layer] = {}
+
+        self.drawn = np.array([(*wall.start, *wall.end) for wall in map.walls], float).reshape(-1, 4)
+        starts, ends = self.drawn.view(complex).T
+        a, b = (snap(points) for points in clip(starts, ends, map.width, map.height))
+        traced = (a != b)[: map.traced].nonzero()[0]
+        self._joins = np.arange(len(a))[None].repeat(2, 0)
+        if len(traced):
+            bridge_a, bridge_b, joined = bridges(a[traced], b[traced], HAIRLINE, map.width, map.height)
+            a, b = np.concatenate((a, bridge_a)), np.concatenate((b, bridge_b))
+            self._joins = np.concatenate((self._joins, traced[joined]), axis=1)
+        self.thin = len(a)
+
+        door_y, door_x = self.paint.where(Ground.DOOR).nonzero()
+        corners = centres(door_x, door_y)[:, None] + OUTWARD[:4] * HALF
+        rock_a, rock_b = outline(self.solid)
+        self.a = np.concatenate((a, corners.ravel(), rock_a))
+        self.b = np.concatenate((b, np.roll(corners, 1, axis=1).ravel(), rock_b))
+
+        sorts: dict[tuple[WallKind, Barrier | None, Barrier | None, Barrier | None, bool | None], int] = {}
+        sort = [sorts.setdefault((w.kind, w.sight, w.light, w.sound, w.move), len(sorts)) for w in map.walls]
+        self._stops = np.array([_stops(*key) for key in sorts], np.uint8).reshape(-1, len(Stops._fields))[sort]
+        self.open_walls = np.array([wall.open for wall in map.walls], bool)
+        self.secret = np.array([wall.secret for wall in map.walls], bool)
+        self.one_way = np.array([_HANDS[wall.open_from] for wall in map.walls], np.int8)
+
+        # Each drawn door has a place in these arrays; each thin one is a wall, or several drawn on top of each other.
+        self.door_squares = (door_y, door_x)
+        self.drawn_doors: dict[Door, int] = {
+            at: i for i, at in enumerate(zip(door_x.tolist(), door_y.tolist(), strict=True))
+        }
+        self.thin_doors: dict[Door, list[int]] = {}
+        for i, wall in enumerate(map.walls):
+            if wall.kind == "door" and a[i] != b[i]:
+                backwards = (wall.end, wall.start)
+                door = backwards if backwards in self.thin_doors else (wall.start, wall.end)
+                self.thin_doors.setdefault(door, []).append(i)
+        self.doors = (*self.drawn_doors, *self.thin_doors)
+        self.door_of_wall = {wall: door for door, walls in self.thin_doors.items() for wall in walls}
+
+    def per_segment(self, values: Array) -> Array:
+        """A value for each wall, as one for each thin segment. A bridge is the weaker of the walls it joins."""
+        first, second = self._joins
+        return np.asarray(np.minimum(values[first], values[second]) * (self.a != self.b)[: self.thin])
+
+    def joined_by(self, segment: int) -> list[int]:
+        """The wall that a thin segment is, or the two that it joins."""
+        return list(dict.fromkeys(self._joins[:, segment].tolist()))
+
+    def stops(self, what: str) -> Array:
+        """One field of `Stops` for each thin segment."""
+        return self.per_segment(self._stops[:, Stops._fields.index(what)])
+
+    def layer(self, medium: Medium) -> Layer:
+        """Media that the same walls stop share one layer, and so all that is worked out for it."""
+        if medium not in self._layers:
+            self._layers[medium] = self._new_layer(medium)
+        return self._layers[medium]
+
+    def _new_layer(self, medium: Medium) -> Layer:
+        weight = np.concatenate((self.stops(medium), np.full(len(self.a) - self.thin, OPAQUE, np.uint8)))
+        # A wall drawn twice is one wall, which matters where only the second stops a line.
+        partial = (weight == 1).nonzero()[0]
+        if len(partial):
+            ends = np.sort(np.column_stack((self.a[partial], self.b[partial])), axis=1).view(float)
+            weight[np.delete(partial, np.unique(ends, axis=0, return_index=True)[1])] = 0
+        segments = weight.nonzero()[0]
+        weight, gate = weight[segments], self._gate(medium, segments)
+        for other in list(self._layers.values()):
+            same = np.array_equal(other.segments, segments) and np.array_equal(other.weight, weight)
+            if same and gate is None and other.gate is None:
+                return other
+        return Layer(Walls(self.a[segments], self.b[segments], self.solid), segments, weight, gate)
+
+    def _gate(self, medium: Medium, segments: Array) -> Gate | None:
+        """The test of one-way walls and of those that depend on the source's distance, if there are any."""
+        # A wall stands for sources from `least` to `most` away. One more row serves the segments that always stand.
+        least, most = np.zeros(len(self.walls) + 1), np.full(len(self.walls) + 1, np.inf)
+        if medium != "effect":
+            for i, wall in enumerate(self.walls):
+                barrier = wall.sight if medium == "sight" else wall.light
+                if barrier is not None and barrier.within > 0 and barrier.stops in ("near", "far"):
+                    (least if barrier.stops == "near" else most)[i] = barrier.within * UNIT
+        hand = np.append(self.one_way, 0)
+        conditional = (hand != 0) | (least > 0) | (most < np.inf)
+        joins = np.pad(self._joins, ((0, 0), (0, len(self.a) - self.thin)), constant_values=-1)[:, segments]
+        gated = conditional[joins].any(0)
+        if not gated.any():
+            return None
+        starts, ends = self.a, self.b
+
+        def gate(source: Array, segment: Array) -> Array:
+            stands = np.ones(len(segment), bool)
+            rows = gated[segment].nonzero()[0]
+            source, wall = np.broadcast_to(source, segment.shape)[rows], joins[:, segment[rows]]
+            a, b = starts[wall], ends[wall]
+            distance = abs(nearest_on(a, b, source) - source)
+            faces = cross(b - a, source - a) * hand[wall] <= 0
+            stands[rows] = (faces & (distance >= least[wall]) & (distance <= most[wall])).all(0)
+            return stands
+
+        return gate
+
+    @cached_property
+    def meetings(self) -> Meetings:
+        real = (self.a != self.b)[: self.thin].nonzero()[0]
+        met = meetings(self.a[real], self.b[real], self.width, self.height)
+        return met._replace(wall=real[met.wall])
+
+    @cached_property
+    def fog(self) -> Veil | None:
+        squares = self.paint.where(Ground.FOG) & ~self.solid
+        return Veil(squares) if squares.any() else None
+
+    @cached_property
+    def low_squares(self) -> Veil | None:
+        squares = self.paint.where(Ground.LOW) & ~self.solid
+        return Veil(squares) if squares.any() else None
+
+    @cached_property
+    def low_walls(self) -> tuple[Array, Array, Buckets] | None:
+        low = (self.stops("low") * self.per_segment(~self.open_walls)).nonzero()[0]
+        a, b = self.a[low], self.b[low]
+        return (a, b, Buckets(a, b, self.width, self.height, BUCKET_SQUARES)) if len(low) else None
+
+    def holds(self, x: int, y: int, span: int = 1) -> bool:
+        return 0 <= x <= self.width - span and 0 <= y <= self.height - span
+
+
+# The sign of `cross(wall, source)` on the open side. With y down, a positive one is on the walker's right.
+_HANDS = {None: 0, "left": -1, "right": 1}

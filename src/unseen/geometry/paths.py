@@ -1,0 +1,128 @@
+"""Which steps a body can take, and a cheapest way over them."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+
+import numpy as np
+
+from unseen.geometry.plane import Array
+from unseen.geometry.steps import (
+    DIRECTIONS,
+    FORWARD,
+    LEFT,
+    NEAR_LEFT,
+    NEAR_RIGHT,
+    RIGHT,
+    Meetings,
+    flanks,
+    marked,
+    over_span,
+    shifted,
+)
+
+# Kinds of step. An ordinary one costs its length once, and a difficult one twice.
+BARRED, ORDINARY, DIFFICULT = 0, 1, 2
+
+
+def walled(met: Meetings, outward: Array, back: Array, shape: tuple[int, ...]) -> Array:
+    """The steps, shaped (8, height, width), that thin walls bar: the rows `outward` going forward, `back` returning."""
+    ways = []
+    for rows in (outward, back):
+        steps = marked(met, rows, LEFT | NEAR_LEFT, shape) & marked(met, rows, RIGHT | NEAR_RIGHT, shape)
+        steps[1::2] |= marked(met, rows, LEFT | RIGHT, shape)[1::2]
+        ways.append(steps)
+    return both_ways(*ways)
+
+
+def both_ways(outward: Array, back: Array) -> Array:
+    """Flags for the forward steps and for their returns, as flags for all eight steps from each square."""
+    return np.array([*outward, *(shifted(back[i], -dx, -dy, False) for i, (dx, dy) in enumerate(FORWARD))])
+
+
+def room_for(span: int, filled: Array, barred: Array) -> Array:
+    """Where a body `span` squares across fits: on the map, on nothing filled, and astride no wall."""
+    cramped = over_span(filled, span, np.logical_or, True)
+    if span > 1:
+        east, south_east, south, south_west, west, north_west, north, north_east = barred
+        across, down = east | shifted(west, 1, 0, False), south | shifted(north, 0, 1, False)
+        split = across | shifted(across, 0, 1, False) | down | shifted(down, 1, 0, False)
+        split |= south_east | shifted(north_west, 1, 1, False)
+        split |= shifted(south_west, 1, 0, False) | shifted(north_east, 0, 1, False)
+        cramped = cramped | over_span(split, span - 1, np.logical_or, False)
+    return np.asarray(~cramped)
+
+
+def step_kinds(span: int, filled: Array, barred: Array, rough: Array, hurdles: Array) -> Array:
+    """The kind of each step, shaped (8, height, width). `rough` squares and steps over `hurdles` are difficult."""
+    fits = room_for(span, filled, barred)
+    rough = over_span(rough, span, np.logical_or, False)
+    kinds = np.empty(barred.shape, np.uint8)
+    for direction, (dx, dy) in enumerate(DIRECTIONS):
+        stopped = barred[direction]
+        if dx and dy:
+            left, right = flanks(dx, dy)
+            stopped = stopped | shifted(filled, *left, True) | shifted(filled, *right, True)
+        legal = shifted(fits, dx, dy, False) & ~over_span(stopped, span, np.logical_or, True)
+        slow = shifted(rough, dx, dy, False) | over_span(hurdles[direction], span, np.logical_or, False)
+        kinds[direction] = legal.view(np.uint8) + (legal & slow)
+    return kinds
+
+
+def cheapest_way(
+    kinds: Array, start: int, goal: int, diagonal: int, allowed: Callable[[int], bool]
+) -> list[int] | None:
+    """The squares entered, numbered row by row. Of equal ways, the one that keeps closest to the straight line.
+
+    `diagonal` is the length of a diagonal step in half squares. This is A*, so a short way looks at few squares.
+    """
+    width, area = kinds.shape[2], kinds[0].size
+    table = kinds.reshape(-1).data
+    steps = [(i * area, dy * width + dx, dx, dy, diagonal if dx and dy else 2) for i, (dx, dy) in enumerate(DIRECTIONS)]
+    (start_y, start_x), (goal_y, goal_x) = divmod(start, width), divmod(goal, width)
+    line_x, line_y = goal_x - start_x, goal_y - start_y
+
+    def behind_goal() -> Iterator[bool]:
+        """Flood back from the goal, a square at a time: a goal shut in a small room is then given up at once."""
+        seen, queue = {goal}, [goal]
+        for square in queue:
+            yield True
+            for base, offset, *_ in steps:
+                before = square - offset
+                if before not in seen and 0 <= before < area and table[base + before]:
+                    while before == start:
+                        yield True
+                    if allowed(before):
+                        seen.add(before)
+                        queue.append(before)
+
+    flood = behind_goal()
+    best, came_from = {start: (0, 0)}, {start: start}
+    heap = [(0, 0, 0, start)]
+    done: set[int] = set()
+    while heap:
+        _, strayed, cost, square = heappop(heap)
+        if square == goal:
+            way = []
+            while square != start:
+                way.append(square)
+                square = came_from[square]
+            return way[::-1]
+        if square in done:
+            continue
+        if len(done) % 4 == 0 and not next(flood, False):
+            return None
+        done.add(square)
+        y, x = divmod(square, width)
+        for base, offset, dx, dy, length in steps:
+            kind, onto = table[base + square], square + offset
+            if kind == BARRED or onto in done or not allowed(onto):
+                continue
+            across, down = goal_x - x - dx, goal_y - y - dy
+            # The one added for a diagonal keeps a way from zigzagging where that would be free.
+            label = (cost + length * kind, strayed + abs(across * line_y - down * line_x) + abs(dx * dy))
+            if onto not in best or label < best[onto]:
+                best[onto], came_from[onto] = label, square
+                across, down = abs(across), abs(down)
+                rest = 2 * max(across, down) + (diagonal - 2) * min(across, down)
+                heappush(heap, (label[0] + rest, label[1], label[0], onto))
+    return None

@@ -1,0 +1,132 @@
+"""Lines through things that fill squares without being walls: fog, low obstacles, other creatures."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from unseen.geometry.cells import cells_along
+from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, cross
+from unseen.geometry.steps import shifted
+
+# Pairs at a time, and pair-square rows at a time, which bound memory.
+BATCH = 2048
+ROWS = 2048
+
+
+class Boxes(NamedTuple):
+    """Square blocks: the top-left square of each, and how many across."""
+
+    x: Array
+    y: Array
+    span: Array
+
+    def pick(self, rows: Array | slice) -> "Boxes":
+        return Boxes(self.x[rows], self.y[rows], self.span[rows])
+
+    def hold(self, x: Array, y: Array, border: int = 0) -> Array:
+        """Whether each block, grown by `border`, holds its square."""
+        dx, dy, size = x - self.x + border, y - self.y + border, self.span + 2 * border
+        return np.asarray((dx >= 0) & (dx < size) & (dy >= 0) & (dy < size))
+
+    def middles(self) -> Array:
+        return np.asarray((self.x + 1j * self.y) * UNIT + self.span * complex(HALF, HALF))
+
+
+def brushes(p: Array, q: Array, middle: Array | complex, half: int = HALF) -> tuple[Array, Array]:
+    """Whether each line enters its box when nudged left, and when nudged right. Both, if it passes through."""
+    along, start, end = q - p, p - middle, q - middle
+    level = (along.real == 0) | ((np.maximum(start.real, end.real) > -half) & (np.minimum(start.real, end.real) < half))
+    level &= (along.imag == 0) | (
+        (np.maximum(start.imag, end.imag) > -half) & (np.minimum(start.imag, end.imag) < half)
+    )
+    side, reach = cross(start, along), (abs(along.real) + abs(along.imag)) * half
+    return level & (side > -reach) & (side <= reach), level & (side >= -reach) & (side < reach)
+
+
+class Veil:
+    """Squares that a line should not pass through, unless they lie in the space at one of its ends."""
+
+    def __init__(self, squares: Array) -> None:
+        self.squares = squares
+        self._sums = np.pad(squares.cumsum(0, dtype=np.int32).cumsum(1, dtype=np.int32), ((1, 0), (1, 0)))
+        # Squares with veil all round them: no line of a bundle gets by one that its middle line enters.
+        self._deep = np.logical_and.reduce([shifted(squares, dx, dy, False) for dx in (-1, 0, 1) for dy in (-1, 0, 1)])
+
+    def any_within(self, west: Array, north: Array, east: Array, south: Array) -> Array:
+        """Whether there is any veil in each rectangle of squares, its last row and column included."""
+        height, width = self.squares.shape
+        west, north = np.maximum(west, 0), np.maximum(north, 0)
+        east, south = np.minimum(east + 1, width), np.minimum(south + 1, height)
+        sums = self._sums
+        return np.asarray(sums[south, east] - sums[south, west] - sums[north, east] + sums[north, west] > 0)
+
+    def hides(self, p: Array, q: Array, open_lines: Array, observers: Boxes, subjects: Boxes) -> Array:
+        """Whether all the open lines (5, 5, pairs) from points `p` to `q` (5, pairs) pass through the veil."""
+        hidden = np.zeros(p.shape[1], bool)
+        for first in range(0, len(hidden), BATCH):
+            part = slice(first, first + BATCH)
+            hidden[part] = self._hides(
+                p[:, part], q[:, part], open_lines[..., part], observers.pick(part), subjects.pick(part)
+            )
+        return hidden
+
+    def _hides(self, p: Array, q: Array, open_lines: Array, observers: Boxes, subjects: Boxes) -> Array:
+        height, width = self.squares.shape
+        pair, x, y = cells_along(p[CENTRE], q[CENTRE], HALF, UNIT, width, height)
+        rows = self.squares[y, x].nonzero()[0]
+        pair, x, y = pair[rows], x[rows], y[rows]
+        near, far = observers.pick(pair), subjects.pick(pair)
+        middle = (x + 1j * y) * UNIT + complex(HALF, HALF)
+        rows = (self._deep[y, x] & ~near.hold(x, y, 1) & ~far.hold(x, y, 1)).nonzero()[0]
+        left, right = brushes(p[CENTRE, pair[rows]], q[CENTRE, pair[rows]], middle[rows])
+        buried = np.zeros(p.shape[1], bool)
+        buried[pair[rows[left & right]]] = True
+
+        rows = (~(buried[pair] | near.hold(x, y) | far.hold(x, y))).nonzero()[0]
+        met = np.zeros(p.shape[1], bool)
+        met[pair[rows]] = True
+        hands = np.zeros((2, *open_lines.shape), bool)
+        for first in range(0, len(rows), ROWS):
+            these = pair[rows[first : first + ROWS]]
+            starts = np.flatnonzero(np.diff(these, prepend=-1))
+            found = np.array(brushes(p[:, None, these], q[:, these], middle[rows[first : first + ROWS]]))
+            hands[..., these[starts]] |= np.logical_or.reduceat(found, starts, axis=-1)
+
+        # As with a wall, sliding along the side of fog that stands squarely between the two is no way round it.
+        p, q, (left, right) = p[:, None, met], q[:, met], hands[..., met]
+        along = q - p
+        square_on = (along.real == 0) | (along.imag == 0)
+        p_hand, q_hand = cross(along, p[CENTRE] - p), cross(along, q[CENTRE] - q)
+        slides = (left & (p_hand > 0) & (q_hand > 0)) | (right & (p_hand < 0) & (q_hand < 0))
+        buried[met] = ((left & right) | (slides & square_on) | ~open_lines[..., met]).all((0, 1))
+        return buried
+
+
+def behind_squares(squares: Array, observers: Boxes, subjects: Boxes) -> tuple[Array, Array]:
+    """Whether the line between two blocks' middles, nudged left and right, enters a square next to the second."""
+    height, width = squares.shape
+    p, q = observers.middles(), subjects.middles()
+    pair, x, y = cells_along(last_stretch(p, q, subjects.span), q, 0, UNIT, width, height)
+    near, far = observers.pick(pair), subjects.pick(pair)
+    rows = (squares[y, x] & far.hold(x, y, 1) & ~far.hold(x, y) & ~near.hold(x, y)).nonzero()[0]
+    pair = pair[rows]
+    left, right = brushes(p[pair], q[pair], (x[rows] + 1j * y[rows]) * UNIT + complex(HALF, HALF))
+    return np.bincount(pair, left, len(p)) > 0, np.bincount(pair, right, len(p)) > 0
+
+
+def behind_segments(a: Array, b: Array, p: Array, q: Array, span: Array) -> tuple[Array, Array]:
+    """Whether each line, nudged left and right, crosses its segment within a square of the block centred on `q`."""
+    along, edge = q - p, b - a
+    before, after = cross(edge, p - a), cross(edge, q - a)
+    longer = np.maximum(abs(along.real), abs(along.imag))
+    crosses = (before * after < 0) & (abs(after) * longer < abs(before - after) * (span * HALF + UNIT))
+    a_side, b_side = cross(along, a - p), cross(along, b - p)
+    low, high = np.minimum(a_side, b_side), np.maximum(a_side, b_side)
+    return crosses & (low <= 0) & (high > 0), crosses & (low < 0) & (high >= 0)
+
+
+def last_stretch(p: Array, q: Array, span: Array) -> Array:
+    """Where each line comes within a square of the block centred on `q`."""
+    back = p - q
+    longer = np.maximum(np.maximum(abs(back.real), abs(back.imag)), 1)
+    return np.asarray(q + back * np.minimum((span * HALF + UNIT) / longer, 1))

@@ -1,0 +1,228 @@
+from itertools import product
+from math import cos, sin, tau
+
+import pytest
+from hypothesis import given
+from msgspec.structs import replace
+
+from tests.board import reference
+from tests.board.boards import chain, drawn, every_space, examples, random_map, random_space, randoms
+from unseen.board import board_of
+from unseen.model.map import Barrier, Map, Space, Wall
+
+
+def look(picture, *walls, traced=0):
+    board, a, b = drawn(picture, *walls, traced=traced)
+    [lines] = board.lines([(a, b)])
+    assert lines == tuple(values[b.y, b.x] for values in board.lines_from(a))
+    return lines
+
+
+def cover(picture, *walls, traced=0):
+    lines = look(picture, *walls, traced=traced)
+    return lines.blocked if lines.sight else None
+
+
+@pytest.mark.parametrize(
+    ("picture", "walls", "blocked"),
+    [
+        ("##### A...B #####", [], 0),
+        ("A..B#", [], 0),
+        ("..... A.#.B .....", [], None),
+        ("... A+B ...", [], None),
+        ("... A'B ...", [], 0),
+        ("A# #B", [], None),
+        ("A# .B", [], 0),
+        ("B#... ....A", [], 2),
+        ("A. .B", chain((1, 0), (1, 1), (0, 1)), None),
+        (".. AB ..", [Wall((1, 0), (1, 3))], None),
+        ("A... ...B", [Wall((0, 1), (4, 1))], None),
+        ("..... A...B .....", [Wall((2, 1), (2, 2))], 2),
+        ("..... A...B .....", chain((2, 1), (3, 1), (3, 2), (2, 2), (2, 1)), None),
+        ("A..B", [Wall((3, 0), (3, 0.45)), Wall((3, 0.55), (3, 1))], 4),
+        ("A..B", [Wall((3.7, 0), (3.7, 1))], 0),
+        ("A..B", [Wall((3.3, 0), (3.3, 1))], None),
+        ("A..B", [Wall((2, -1e12), (2, 1e12)), Wall((1, 1), (1, 1)), Wall((-90, 0), (-90, 5))], None),
+    ],
+)
+def test_sight_and_cover(picture, walls, blocked):
+    assert cover(picture, *walls) == blocked
+
+
+def test_a_big_creature_uses_its_best_square_and_cannot_slide_past_its_like():
+    [board] = drawn("...... ..##.. ..##.. ......")
+    pairs = [(Space(0, 1, 2), Space(4, 1, 2)), (Space(0, 0, 2), Space(4, 0))]
+    assert [(lines.sight, lines.blocked) for lines in board.lines(pairs)] == [(False, 4), (True, 0)]
+
+
+def test_glass_stops_effect_and_a_curtain_sight():
+    assert look("AB", Wall((1, 0), (1, 1), "window"))[:3] == (True, False, 0)
+    assert look("AB", Wall((1, 0), (1, 1), "curtain"))[:3] == (False, True, 4)
+
+
+@pytest.mark.parametrize(
+    "walls",
+    [
+        [Wall((2, 0), (2, 0.48)), Wall((2, 0.52), (2, 1))],
+        [Wall((2, 0), (2, 0.48), "door"), Wall((1.8, 0.45), (2.3, 0.6)), Wall((2.3, 0.6), (2.3, 1))][::-1],
+        [Wall((2, 0), (2, 0.47)), Wall((1.7, 0.51), (2.6, 0.53)), Wall((2, 0.57), (2, 1))],
+    ],
+)
+def test_hairline_gaps_are_closed_in_traced_walls(walls):
+    assert cover("A...B", *walls, traced=len(walls)) is None
+
+
+def test_a_typed_gap_is_left_open():
+    assert cover("A...B", Wall((2, 0), (2, 0.48)), Wall((2, 0.52), (2, 1)), traced=1) is not None
+
+
+def test_limited_walls_stop_sight_at_the_second():
+    hedge = {"sight": Barrier("second")}
+    assert cover("A..B", *chain((1, 0), (1, 0.5), (1, 1), **hedge), Wall((1, 0.5), (1, 0), **hedge)) == 0
+    assert cover("A..B", Wall((1, 0), (1, 1), **hedge), Wall((2, 0), (2, 1), **hedge)) is None
+
+
+@pytest.mark.parametrize(
+    ("wall", "from_west", "from_east"),
+    [
+        ({"open_from": "right"}, True, False),
+        ({"open_from": "left"}, False, True),
+        ({"sight": Barrier("near", 2)}, True, False),
+        ({"sight": Barrier("far", 2)}, False, True),
+        ({"sight": Barrier("far", 0)}, False, False),
+    ],
+)
+def test_some_walls_depend_on_who_looks(wall, from_west, from_east):
+    wall = Wall((1, 0), (1, 1), **wall)
+    assert (look("A...B", wall).sight, look("B...A", wall).sight) == (from_west, from_east)
+
+
+@pytest.mark.parametrize(
+    ("picture", "fogged"),
+    [("..... A.~.B .....", True), ("A.~.. ..~.B", True), ("A.~.. ....B", False), ("A#~B", False), ("~A.B~", False)],
+)
+def test_fog_between(picture, fogged):
+    assert look(picture).fogged == fogged
+
+
+def test_fog_in_either_space_is_not_between():
+    [board] = drawn("~~~")
+    assert [lines.fogged for lines in board.lines([(Space(0, 0), Space(x, 0)) for x in (1, 2)])] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("picture", "walls", "low"),
+    [
+        ("A.=B", [], True),
+        ("A=.B", [], False),
+        ("A.B=", [], False),
+        ("A..B ...=", [], False),
+        ("A.. .=. ..B", [], True),
+        ("A.. ..= .=B", [], True),
+        ("A..B", [Wall((3, 0), (3, 1), "low")], True),
+        ("A..B", [Wall((2, 0), (2, 1), "low")], False),
+        ("A..B", [Wall((0, 1), (4, 1), "low")], False),
+    ],
+)
+def test_low_obstacles(picture, walls, low):
+    assert look(picture, *walls).low == low
+
+
+def test_cover_lines_come_from_the_best_corner():
+    board, a, b = drawn("B#... ....A")
+    lines = board.cover_lines(a, b)
+    assert len({start for start, _, _ in lines}) == 1
+    assert {end: blocked for _, end, blocked in lines} == {(0, 0): True, (1, 0): True, (1, 1): False, (0, 1): False}
+
+
+@pytest.mark.parametrize(("body", "screens"), [((3, 1), True), ((2, 0, 2), True), ((5, 1), False), ((3, 0), False)])
+def test_a_body_screens_only_from_between(body, screens):
+    assert board_of(Map(6, 3)).screens(Space(0, 1), Space(4, 1), Space(*body)) == screens
+
+
+def test_a_space_off_the_map_is_out_of_sight():
+    pairs = [(Space(0, 0), Space(-1, 0)), (Space(0, 0), Space(1, 1)), (Space(1, 1, 2), Space(0, 0))]
+    assert [lines.sight for lines in board_of(Map(2, 2)).lines(pairs)] == [False, True, False]
+
+
+@examples(70)
+@given(randoms)
+def test_lines_equal_the_exact_reference(rng):
+    map = random_map(rng, special=rng.random() < 0.25)
+    observer, subject = random_space(rng, map, spans=[1]), random_space(rng, map, spans=[1] * 9 + [2])
+    assert board_of(map).lines([(observer, subject)]) == [reference.lines(map, observer, subject)]
+
+
+@examples(150)
+@given(randoms)
+def test_a_field_equals_its_pairs(rng):
+    map = random_map(rng, size=rng.choice([5, 12, 40]), special=rng.random() < 0.25)
+    board, observer, span = board_of(map), random_space(rng, map), rng.choice([1, 1, 1, 2])
+    field, subjects = board.lines_from(observer, span), every_space(map, span)
+    expected = board.lines([(observer, subject) for subject in subjects])
+    assert [tuple(values[y, x] for values in field) for x, y, _ in subjects] == expected
+
+
+@examples(100)
+@given(randoms)
+def test_sight_is_symmetric(rng):
+    map = random_map(rng, size=10)
+    board, a, b = board_of(map), random_space(rng, map), random_space(rng, map)
+    there, back = board.lines_from(a, b.span), board.lines_from(b, a.span)
+    for field in ("sight", "effect", "fogged"):
+        assert getattr(there, field)[b.y, b.x] == getattr(back, field)[a.y, a.x]
+
+
+def turned(map, move, width, height):
+    def space(at):
+        (x0, y0), (x1, y1) = move(at.x, at.y), move(at.x + at.span, at.y + at.span)
+        return Space(min(x0, x1), min(y0, y1), at.span)
+
+    walls = tuple(replace(wall, start=move(*wall.start), end=move(*wall.end)) for wall in map.walls)
+    areas = tuple(replace(area, squares=(space(Space(*area.squares[0]))[:2],)) for area in map.areas)
+    return Map(width, height, walls, areas), space
+
+
+@examples(60)
+@given(randoms)
+def test_lines_are_unchanged_by_mirroring_or_rotating(rng):
+    map = random_map(rng, size=8)
+    # A centre that lies exactly on a wall has to be given to one side of it, and no choice is symmetric.
+    ends = [(wall.start, wall.end) for wall in map.walls]
+    spaces = [s for s in every_space(map) if not any(reference.holds(*wall, (s.x + 0.5, s.y + 0.5)) for wall in ends)]
+    pairs = list(product(spaces[::3], spaces))
+    mirrored = turned(map, lambda x, y: (map.width - x, y), map.width, map.height)
+    rotated = turned(map, lambda x, y: (map.height - y, x), map.height, map.width)
+    for other, space in (mirrored, rotated):
+        assert board_of(other).lines([(space(a), space(b)) for a, b in pairs]) == board_of(map).lines(pairs)
+
+
+@examples(80)
+@given(randoms)
+def test_nothing_enters_a_sealed_room(rng):
+    parts, count, traced = rng.choice([1, 2, 4, 1000]), rng.randint(3, 12), rng.random() < 0.3
+    spokes = [(tau * i / count, rng.uniform(1.5, 5)) for i in range(count)]
+    ring = [tuple(round((5 + far * f(turn)) * parts) / parts for f in (cos, sin)) for turn, far in spokes]
+    walls = chain(*ring, ring[0])
+    if traced:
+        walls = [replace(w, start=(w.start[0] + rng.uniform(-0.04, 0.04), w.start[1] + 0.03)) for w in walls]
+        ring = [point for wall in walls for point in (wall.start, wall.end)]
+    board = board_of(Map(10, 10, tuple(walls), traced=len(walls) * traced))
+
+    def is_inside(space):
+        here = (space.x + 0.5 + 1e-6, space.y + 0.5 + 1e-11)
+        return sum(reference.crosses(here, (-97.3, -41.9), w.start, w.end) for w in chain(*ring, ring[0])) % 2
+
+    # Which side a centre is on is not defined within the gaps themselves.
+    spaces = [
+        s
+        for s in every_space(board.map)
+        if not traced or all(abs(s.x + 0.5 - x) + abs(s.y + 0.5 - y) > 0.2 for x, y in ring)
+    ]
+    inside = [space for space in spaces if is_inside(space)]
+    outside = [space for space in spaces if space not in inside]
+    assert not any(lines.sight for lines in board.lines(list(product(inside, outside))))
+    for space in inside[:2]:
+        for other in outside[::7]:
+            assert board.way(space, other[:2], "equal") is None
+            assert board.hearing(space, 20, "equal").at(other).walls
