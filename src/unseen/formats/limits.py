@@ -21,3 +21,14 @@ STEPS = 100_000
 NAME_CHARACTERS = 200
 # Any bonus, total, coordinate or length in squares.
 NUMBER = 1_000_000
+
+# A map file with its picture, or a picture alone.
+MAP_BYTES = 600 * MB
+# One list in a map file, such as its walls, and the values in it.
+MAP_LIST_BYTES = 150 * MB
+MAP_LIST_VALUES = 5_000_000
+PICTURE_PIXELS = 400_000_000
+TOKENS = 20_000
+# Scenes in a pack, and levels in a scene.
+PACK_SCENES = 10_000
+PACK_LINES = 200_000

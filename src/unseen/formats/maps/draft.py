@@ -1,0 +1,107 @@
+"""A map in the making: cut to its rectangle of squares, counted and reported."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from unseen.formats import limits
+from unseen.formats.findings import Finding, FindingKind
+from unseen.model.errors import BadInput
+from unseen.model.map import Area, Light, Map, Picture, Point, Wall
+
+# A last row or column thinner than this is a rounding error, not a square.
+SLIVER = 0.05
+
+
+def counted(number: int, thing: str, things: str | None = None) -> str:
+    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
+
+
+def listed(counts: dict[str, int]) -> str:
+    return ", ".join(counted(number, thing) for thing, number in counts.items() if number)
+
+
+def fits(width: float, height: float) -> bool:
+    return max(width, height) <= limits.MAP_SIDE and width * height <= limits.MAP_SQUARES
+
+
+class Draft:
+    """Knows the size of a map, and gathers its report."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self.width, self.height = (max(1, math.ceil(side - SLIVER)) for side in (width, height))
+        if not fits(self.width, self.height):
+            raise BadInput(
+                f"the map is {self.width:,} × {self.height:,} squares; the limit is {limits.MAP_SIDE:,} on a side "
+                f"and {limits.MAP_SQUARES:,} in all"
+            )
+        self.findings: list[Finding] = []
+
+    def say(self, kind: FindingKind, text: str) -> None:
+        self.findings.append(Finding(kind, text))
+
+    def finish(
+        self,
+        walls: Sequence[Wall] = (),
+        lights: Sequence[Light] = (),
+        areas: Sequence[Area] = (),
+        picture: Picture | None = None,
+    ) -> Map:
+        """The map, with whatever lies off it cut away."""
+        if len(walls) > limits.WALLS:
+            raise BadInput(f"there are more than {limits.WALLS:,} walls, which is the limit")
+        kept = self._crop(walls)
+        shining = tuple(light for light in lights if self.holds(light.at))
+        if len(shining) < len(lights):
+            self.say("unused", f"{counted(len(lights) - len(shining), 'light')} off the map")
+
+        kinds: Counter[str] = Counter([wall.kind for wall in kept])
+        names = {"wall": "wall", "door": "door", "window": "window", "curtain": "curtain", "low": "low wall"}
+        contents = listed({name: kinds[kind] for kind, name in names.items()} | {"light": len(shining)})
+        size = f"{self.width} × {self.height} squares"
+        self.findings.insert(0, Finding("read", f"{size}: {contents}" if contents else size))
+        if not kept and not areas:
+            self.say("unused", "it has no walls, so everyone sees everyone: add them to the scene under `walls:`")
+        return Map(self.width, self.height, kept, tuple(areas), shining, picture, traced=len(kept))
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
+
+    def _crop(self, walls: Sequence[Wall]) -> tuple[Wall, ...]:
+        width, height = float(self.width), float(self.height)
+        kept, outside = [], 0
+        for wall in walls:
+            (ax, ay), (bx, by) = wall.start, wall.end
+            if ax == bx and ay == by:
+                continue
+            if 0.0 <= ax <= width and 0.0 <= bx <= width and 0.0 <= ay <= height and 0.0 <= by <= height:
+                kept.append(wall)
+            elif ends := clip(wall.start, wall.end, width, height):
+                kept.append(replace(wall, start=ends[0], end=ends[1]))
+            else:
+                outside += 1
+        if outside:
+            self.say("unused", f"{counted(outside, 'wall or door', 'walls and doors')} off the map")
+        return tuple(kept)
+
+
+def clip(start: Point, end: Point, width: float, height: float) -> tuple[Point, Point] | None:
+    """The part of a segment that lies on the map, its edges included."""
+    first, last = 0.0, 1.0
+    for origin, target, size in ((start[0], end[0], width), (start[1], end[1], height)):
+        if (origin < 0 and target < 0) or (origin > size and target > size):
+            return None
+        if run := target - origin:
+            enters, leaves = sorted((-origin / run, (size - origin) / run))
+            first, last = max(first, enters), min(last, leaves)
+    if first >= last:
+        return None
+
+    def along(share: float) -> Point:
+        x, y = (a * (1 - share) + b * share if a != b else a for a, b in zip(start, end, strict=True))
+        return min(max(x, 0.0), width), min(max(y, 0.0), height)
+
+    ends = along(first), along(last)
+    return ends if ends[0] != ends[1] else None

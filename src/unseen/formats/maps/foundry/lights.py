@@ -1,0 +1,65 @@
+"""Foundry's lights, and what its darkness means for a scene."""
+
+from unseen.formats.maps.draft import counted, listed
+from unseen.formats.maps.foundry.canvas import Canvas
+from unseen.formats.maps.foundry.records import LightRecord, Range, Scene
+from unseen.model.map import Light, LightLevel
+
+# The darkness levels from which a scene counts as dim, and as dark.
+DUSK, NIGHT = 0.25, 0.75
+
+
+def darkness_of(scene: Scene) -> float:
+    level = scene.environment.darkness_level if scene.environment else None
+    return (scene.darkness or 0) if level is None else level
+
+
+def read_lights(records: list[LightRecord], canvas: Canvas, darkness: float) -> list[Light]:
+    lights = []
+    for record in records:
+        glow = record.config or record
+        bright, dim = glow.bright or 0, glow.dim or 0
+        if not bright and not dim:
+            continue
+        active = glow.darkness or Range(record.darkness_threshold)
+        cone = bool(glow.angle and 0 < glow.angle < 360)
+        lights.append(
+            Light(
+                canvas.point(record.x, record.y),
+                bright=abs(bright) * canvas.unit,
+                dim=max(abs(bright), abs(dim)) * canvas.unit,
+                angle=(glow.angle or 360) if cone else 360,
+                # Unrotated, a cone shines down the map.
+                facing=((record.rotation or 0) + 180) % 360 if cone else 0,
+                lit=not record.hidden and active.holds(darkness),
+                through_walls=not record.walls or record.t in ("g", "u"),
+                # Three ages of Foundry, three ways to say it.
+                darkness=bright < 0 or dim < 0 or (glow.luminosity or 0) < 0 or glow.negative,
+            )
+        )
+    special = {
+        "cone": sum(light.angle < 360 for light in lights),
+        "darkness source": sum(light.darkness for light in lights),
+        "unlit one": sum(not light.lit for light in lights),
+    }
+    if among := listed(special):
+        canvas.draft.say("read", f"among its lights: {among}")
+    if len(lights) < len(records):
+        canvas.draft.say("unused", f"{counted(len(records) - len(lights), 'light')} with no radius")
+    return lights
+
+
+def ambient(scene: Scene, lights: list[Light]) -> tuple[LightLevel, str]:
+    """The light to suggest for the scene, and why."""
+    darkness = darkness_of(scene)
+    lit_all_over = scene.global_light and Range(max=scene.global_light_threshold).holds(darkness)
+    if scene.environment and (everywhere := scene.environment.global_light):
+        lit_all_over = everywhere.enabled and (everywhere.darkness or Range()).holds(darkness)
+    if lit_all_over or not scene.token_vision:
+        why = "global illumination is on" if lit_all_over else "token vision is off"
+        return "dim" if darkness > DUSK else "normal", f"{why}, at darkness {darkness:g}"
+    if darkness >= NIGHT:
+        return "dark", f"global illumination is off, at darkness {darkness:g}"
+    if any(light.lit and not light.darkness for light in lights):
+        return "dark", "global illumination is off, so only its lights shine"
+    return "dim" if darkness > DUSK else "normal", f"it has no lights to see by, and darkness {darkness:g}"

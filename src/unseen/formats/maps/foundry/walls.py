@@ -1,0 +1,154 @@
+"""Foundry's walls, each as the nearest of our kinds plus whatever sets it apart."""
+
+import math
+from collections import Counter
+from typing import Literal
+
+from unseen.formats.maps.draft import counted, listed
+from unseen.formats.maps.foundry.canvas import Canvas
+from unseen.formats.maps.foundry.records import Threshold, WallFlags, WallRecord
+from unseen.model.map import Barrier, Wall, WallKind
+
+ALWAYS, NEVER, SECOND = Barrier("always"), Barrier("never"), Barrier("second")
+PLAIN = {0: NEVER, 1: ALWAYS, 20: ALWAYS, 2: SECOND, 10: SECOND}
+PROXIMITY = 30
+SECRET, OPEN, LOCKED = 2, 1, 2
+# Foundry's left is 1 and its right 2, as seen with y up; maps are drawn with y down.
+OPEN_FROM: dict[int | None, Literal["left", "right"]] = {1: "right", 2: "left"}
+# What each kind stops of itself: sight and light, sound, movement.
+KINDS: dict[WallKind, tuple[Barrier, Barrier, bool]] = {
+    "wall": (ALWAYS, ALWAYS, True),
+    "door": (ALWAYS, ALWAYS, True),
+    "window": (NEVER, ALWAYS, True),
+    "curtain": (ALWAYS, NEVER, False),
+}
+NOWHERE = (0.0, 0.0)
+
+
+def read_walls(records: list[WallRecord], canvas: Canvas, floor: float) -> list[Wall]:
+    """`floor` is the height at which creatures stand, in the scene's units."""
+    # A scene has thousands of walls of a handful of sorts, so each sort is worked out once.
+    sorts: dict[object, tuple[Wall | None, list[WallRecord]]] = {}
+    left, top, square = canvas.left, canvas.top, canvas.square
+    walls = []
+    for r in records:
+        key = (r.move, r.sense, r.sight, r.light, r.sound, r.threshold, r.door, r.ds, r.dir, r.flags)
+        sort = sorts.get(key)
+        if sort is None:
+            sort = sorts[key] = (_model(r, canvas.unit, floor), [])
+        like, members = sort
+        ax, ay, bx, by = r.c
+        if ax == bx and ay == by:
+            continue
+        members.append(r)
+        if like:
+            start, end = ((ax - left) / square, (ay - top) / square), ((bx - left) / square, (by - top) / square)
+            walls.append(
+                Wall(
+                    start,
+                    end,
+                    like.kind,
+                    like.open,
+                    like.secret,
+                    like.sight,
+                    like.light,
+                    like.sound,
+                    like.move,
+                    like.open_from,
+                )
+            )
+    _report([(like, members) for like, members in sorts.values() if members], canvas, floor)
+    return walls
+
+
+def _barrier(sense: int, threshold: float | None, unit: float) -> Barrier:
+    if sense in PLAIN:
+        return PLAIN[sense]
+    if not threshold or threshold < 0:
+        return ALWAYS
+    return Barrier("near" if sense == PROXIMITY else "far", threshold * unit)
+
+
+def _model(record: WallRecord, unit: float, floor: float) -> Wall | None:
+    """A wall like this one, or None if it is on another floor or stops nothing."""
+    bottom, top = heights(record.flags)
+    if not bottom <= floor < top:
+        return None
+    seen = next((sense for sense in (record.sight, record.sense) if sense is not None), 20)
+    within = record.threshold or Threshold()
+    sight = _barrier(seen, within.sight, unit)
+    light = _barrier(seen if record.light is None else record.light, within.light, unit)
+    sound = _barrier(seen if record.sound is None else record.sound, within.sound, unit)
+    move = bool(record.move)
+
+    kind: WallKind = "wall"
+    if record.door:
+        kind = "door"
+    elif not move and sight == light == sound == NEVER:
+        return None
+    elif (top - floor) * unit < 1 and sight != NEVER:
+        return Wall(NOWHERE, NOWHERE, "low")
+    elif not move:
+        kind = "curtain"
+    elif sight.stops in ("never", "near"):
+        kind = "window"
+    for_eyes, for_ears, for_feet = KINDS[kind]
+    return Wall(
+        NOWHERE,
+        NOWHERE,
+        kind,
+        open=kind == "door" and record.ds == OPEN,
+        secret=record.door == SECRET,
+        sight=None if sight == for_eyes else sight,
+        light=None if light == for_eyes else light,
+        sound=None if sound == for_ears else sound,
+        move=None if move == for_feet else move,
+        open_from=OPEN_FROM.get(record.dir),
+    )
+
+
+def heights(flags: WallFlags | None) -> tuple[float, float]:
+    given = flags and (flags.new or flags.old)
+    bottom, top = (given.bottom, given.top) if given else (None, None)
+    return height(bottom, -math.inf), height(top, math.inf)
+
+
+def height(value: float | str | None, otherwise: float) -> float:
+    try:
+        number = otherwise if value is None else float(value)
+    except ValueError:
+        return otherwise
+    return number if math.isfinite(number) else otherwise
+
+
+def _report(sorts: list[tuple[Wall | None, list[WallRecord]]], canvas: Canvas, floor: float) -> None:
+    tally: Counter[str] = Counter()
+    for like, members in sorts:
+        bottom, top = heights(members[0].flags)
+        if like is None:
+            marks = {"idle" if bottom <= floor < top else "elsewhere": True}
+        else:
+            stops = like.sight.stops if like.sight else None
+            marks = {
+                "secret door": like.secret,
+                "open door": like.open,
+                "terrain wall": stops == "second",
+                "proximity wall": stops in ("near", "far"),
+                "one-way wall": like.open_from is not None,
+                "locked": like.kind == "door" and members[0].ds == LOCKED,
+                "low": like.kind == "low",
+            }
+        tally.update({mark: len(members) for mark, applies in marks.items() if applies})
+
+    say = canvas.draft.say
+    special = ("secret door", "open door", "terrain wall", "proximity wall", "one-way wall")
+    if among := listed({name: tally[name] for name in special}):
+        say("read", f"among its walls: {among}")
+    if tally["low"]:
+        say("guessed", f"{counted(tally['low'], 'wall')} under 5 ft high as low cover")
+    if tally["locked"]:
+        say("unused", f"the locks of {counted(tally['locked'], 'door')}: they are closed, and open like any other")
+    if tally["elsewhere"]:
+        say("unused", f"{counted(tally['elsewhere'], 'wall')} above or below the floor at height {floor:g}")
+    if tally["idle"]:
+        say("unused", f"{counted(tally['idle'], 'wall')} set to stop nothing")
