@@ -1,0 +1,42 @@
+"""What can be drawn on a map."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from unseen.model.awareness import Awareness
+from unseen.model.map import Space, Square
+
+
+class Mark(NamedTuple):
+    """A creature."""
+
+    name: str
+    side: str
+    space: Space
+    hiding: bool = False
+    asleep: bool = False
+    down: bool = False
+    # Whether it carries a light.
+    light: bool = False
+
+
+class Trail(NamedTuple):
+    """A path, from the square where it starts."""
+
+    squares: Sequence[Square]
+    # The creature or side whose colour and size it takes.
+    who: str | None = None
+    dashed: bool = False
+    # Squares to mark, each with a short label such as the number of its step.
+    stops: Sequence[tuple[Square, str | int]] = ()
+    # Its line in the legend; "path" or, if dashed, "patrol" unless given.
+    meaning: str | None = None
+
+
+class Knowledge(NamedTuple):
+    """What one creature knows of another."""
+
+    observer: str
+    subject: str
+    awareness: Awareness
+    last_known: Square | None = None

@@ -1,0 +1,130 @@
+"""Who knows what: links on the map, and the same in words. Each awareness has its own sign and line."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from unseen.model.awareness import AWARENESS, Awareness
+from unseen.model.map import Point, Square
+from unseen.report.picture.creatures import Cast
+from unseen.report.picture.data import Knowledge
+from unseen.report.picture.frame import Key
+from unseen.report.picture.panel import Section
+from unseen.report.picture.pen import (
+    CASING,
+    FAINT,
+    INK,
+    ORANGE,
+    PURPLE,
+    YELLOW,
+    Colour,
+    Pen,
+    corners,
+    shortened,
+    toward,
+)
+
+COLOURS: dict[Awareness, Colour] = {
+    "seen": INK, "located": ORANGE, "direction": YELLOW, "suspects": PURPLE, "unaware": FAINT,
+}  # fmt: skip
+WORDS: dict[Awareness, str] = {
+    "seen": "seen by", "located": "located by", "direction": "direction known to", "suspects": "suspected by",
+    "unaware": "unaware:",
+}  # fmt: skip
+DASHES: dict[Awareness, tuple[float, float]] = {"located": (12, 6), "suspects": (3, 5)}
+# Beyond this many links, those between creatures in plain view are left to the panel.
+FEW_LINKS = 6
+MOST_LINKS = 60
+MOST_OBSERVERS = 14
+SIGN = 9
+NO_BREAK = "\u00a0"
+
+
+def draw_links(pen: Pen, cast: Cast, knowledge: Sequence[Knowledge]) -> list[Key]:
+    """A link shows what its observer knows, so a mere suspicion points to the last known square, or nowhere."""
+    marks = cast.marks
+    links = [k for k in knowledge if k.awareness != "unaware" and k.observer in marks and k.subject in marks]
+    if len(links) > FEW_LINKS:
+        links = [link for link in links if link.awareness != "seen" or marks[link.subject].hiding]
+    signs, remembered = [], set()
+    for link in links[:MOST_LINKS]:
+        observer, subject = marks[link.observer], marks[link.subject]
+        start, end = cast.frame.middle(observer.space), cast.frame.middle(subject.space)
+        stop_short = cast.radius(subject) + 2
+        if link.last_known and AWARENESS[link.awareness] < AWARENESS["located"]:
+            remembered.add(cast.place(link.subject, link.last_known))
+        if link.awareness == "suspects":
+            end = cast.place(link.subject, link.last_known) if link.last_known else start
+        length = math.dist(start, end) - stop_short
+        if link.awareness == "direction":
+            length = min(length, cast.radius(observer) + max(1.5 * cast.frame.square, 45))
+        clear = cast.radius(observer) + SIGN + 3
+        if length > clear + SIGN:
+            tip = toward(start, end, length)
+            pen.cased_line(
+                [start, toward(start, end, length - 6)], COLOURS[link.awareness], 2, DASHES.get(link.awareness)
+            )
+            pen.arrowhead(start, tip, 11, COLOURS[link.awareness])
+            signs.append((link.awareness, toward(start, end, clear)))
+        else:
+            signs.append((link.awareness, (start[0] - clear * 0.75, start[1] - clear * 0.75)))
+    for place in remembered:
+        _last_known(max(cast.frame.square * 0.36, 7), pen, place)
+    for awareness, at in sorted(signs, key=lambda found: AWARENESS[found[0]]):
+        sign(awareness, pen, at)
+        cast.reserve(at, 2 * SIGN)
+    return [("last known square", partial(_last_known, 9))] if remembered else []
+
+
+def sign(awareness: Awareness, pen: Pen, at: Point) -> None:
+    """An eye, a diamond, a triangle, a question mark or an empty ring."""
+    colour = COLOURS[awareness]
+    if awareness == "seen":
+        lid = [(at[0] + SIGN * 1.3 * step / 4, SIGN * 0.8 * (1 - (step / 4) ** 2)) for step in range(-4, 5)]
+        pen.polygon([(x, at[1] - y) for x, y in lid] + [(x, at[1] + y) for x, y in reversed(lid)], colour, CASING)
+        pen.disc(at, SIGN * 0.42, CASING)
+    elif awareness == "located":
+        pen.polygon(corners(at, SIGN * 1.15, 4), colour, CASING)
+        pen.disc(at, 2, CASING)
+    elif awareness == "direction":
+        pen.polygon(corners((at[0], at[1] + 2), SIGN * 1.2, 3), colour, CASING)
+    elif awareness == "suspects":
+        pen.disc(at, SIGN, colour, CASING)
+        pen.text(at, "?", 14, CASING)
+    else:
+        pen.disc(at, SIGN * 0.7, None, colour, 1.5)
+
+
+def _last_known(half: float, pen: Pen, at: Point) -> None:
+    outline = corners(at, half * math.sqrt(2), 4, 0.5)
+    pen.cased_line([*outline, outline[0]], PURPLE, 2, (4, 3))
+    pen.text(at, "?", round(half * 1.3), INK)
+
+
+def in_words(cast: Cast, knowledge: Sequence[Knowledge]) -> list[Section]:
+    """A section for each subject, hiders first. Subjects of whom all know the same share one."""
+    known: dict[str, dict[Awareness, list[str]]] = {}
+    for link in knowledge:
+        last: Square | None = link.last_known if AWARENESS[link.awareness] < AWARENESS["located"] else None
+        who = shortened(link.observer, 16 if last else 24) + (f" (last {last[0]},{last[1]})" if last else "")
+        known.setdefault(link.subject, {}).setdefault(link.awareness, []).append(who)
+
+    hiders = {name for name, mark in cast.marks.items() if mark.hiding}
+    alike: dict[tuple[tuple[Awareness, str], ...], list[str]] = {}
+    unknown = {subject for subject in known if list(known[subject]) == ["unaware"]}
+    for subject in sorted(known, key=lambda name: (name not in hiders, name in unknown)):
+        lines = tuple((word, _names(known[subject][word])) for word in COLOURS if word in known[subject])
+        if subject in unknown and len(known[subject]["unaware"]) > 3:
+            lines = (("unaware", "every foe"),)
+        alike.setdefault(lines, []).append(shortened(subject, 22) + (" (hiding)" if subject in hiders else ""))
+    return [
+        Section(_names(subjects), [(f"{WORDS[word]} {names}", partial(sign, word)) for word, names in lines])
+        for lines, subjects in alike.items()
+    ]
+
+
+def _names(names: list[str]) -> str:
+    more = len(names) - MOST_OBSERVERS
+    return ", ".join(name.replace(" ", NO_BREAK) for name in names[:MOST_OBSERVERS]) + (
+        f" and {more} more" if more > 0 else ""
+    )
