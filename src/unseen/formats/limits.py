@@ -19,6 +19,8 @@ PAINTED_SQUARES = 4 * MAP_SQUARES
 CREATURES = 1_000
 STEPS = 100_000
 NAME_CHARACTERS = 200
+PATH_CHARACTERS = 4_000
+SEED = 2**128
 # Any bonus, total, coordinate or length in squares.
 NUMBER = 1_000_000
 
@@ -32,3 +34,9 @@ TOKENS = 20_000
 # Scenes in a pack, and levels in a scene.
 PACK_SCENES = 10_000
 PACK_LINES = 200_000
+
+# A file of creatures; Foundry's packs of actors are the big ones.
+CREATURE_FILE_BYTES = 200 * MB
+CREATURES_IN_A_FILE = 20_000
+# A formula in a Foundry actor.
+FORMULA_CHARACTERS = 400

@@ -1,5 +1,6 @@
 """Text as people save and type it."""
 
+import os
 from pathlib import Path
 
 from unseen.formats.limits import MB, TEXT_BYTES
@@ -32,6 +33,25 @@ def read_text(path: Path, limit: int = TEXT_BYTES) -> str:
         raise BadInput("this is not UTF-8 text. Save the file again as UTF-8.", str(path), line) from None
     except OSError as problem:
         raise BadInput(f"cannot read it: {problem.strerror}.", str(path)) from None
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Change an existing file in one move, so that a full disk or a crash leaves the old one whole."""
+    target = path.resolve()
+    if not os.access(target, os.W_OK):
+        raise BadInput("cannot write it: it is read-only.", str(path))
+    draft = target.with_name(f".unseen-{os.urandom(8).hex()}")
+    try:
+        with draft.open("xb") as file:
+            draft.chmod(target.stat().st_mode)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as problem:
+        raise BadInput(f"cannot write it: {problem.strerror}.", str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,12 @@
+"""Scene files. One table of keys serves YAML, JSON, Python data and HTTP, for reading and for writing."""
+
+from unseen.formats.scene.appending import append_steps
+from unseen.formats.scene.creatures import creature_data
+from unseen.formats.scene.reader import example_names, load_scene, read_scene, scene_from, scene_path, step_from
+from unseen.formats.scene.steps import step_data, step_schema
+from unseen.formats.scene.writer import scene_data, scene_text
+
+__all__ = [
+    "append_steps", "creature_data", "example_names", "load_scene", "read_scene", "scene_data", "scene_from",
+    "scene_path", "scene_text", "step_data", "step_from", "step_schema",
+]  # fmt: skip

@@ -1,0 +1,128 @@
+"""What is known so far while a scene is read, against which names, places and files are checked."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from unseen.formats import limits
+from unseen.formats.document import fold
+from unseen.formats.text import quoted
+from unseen.model.creature import NEUTRAL, PARTY, Creature
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.map import Area, Map, Point, Wall
+
+
+class Context:
+    def __init__(self, folder: Path | None, map: Map | None = None, cast: Iterable[Creature] = ()) -> None:
+        self.folder = folder
+        self.sheets: dict[tuple[Path, str | None], Creature] = {}
+        self.painted = 0
+        self.cast: dict[str, Creature] = {}
+        self.removed: set[str] = set()
+        self._names: dict[str, list[str]] = {}
+        self._sides: dict[str, str] = {}
+        self.use_map(map)
+        for creature in cast:
+            self.enter(creature)
+
+    def use_map(self, map: Map | None) -> None:
+        self.map = map
+        self._added_walls: list[Wall] = []
+        self._added_areas: list[Area] = []
+        # False once a step has taken walls away: where they then stand is for play to say.
+        self.walls_known = True
+
+    def build(self, walls: Iterable[Wall], areas: Iterable[Area]) -> None:
+        """Note what a step adds to the map. It is put together only if a place has to be checked."""
+        self._added_walls += walls
+        self._added_areas += areas
+
+    def enter(self, creature: Creature) -> None:
+        if creature.name not in self.cast:
+            if len(self.cast) == limits.CREATURES:
+                raise BadInput(f"there are more than {limits.CREATURES:,} creatures.")
+            self._names.setdefault(fold(creature.name), []).append(creature.name)
+        self.cast[creature.name] = creature
+        self._sides.setdefault(fold(creature.side), creature.side)
+
+    def side(self, word: str) -> str:
+        """A side as it was first spelt, so that "Watch" and "watch" are not foes."""
+        folded = fold(word)
+        return self._sides.get(folded, folded if folded in (PARTY, NEUTRAL) else word)
+
+    def knows(self, word: str) -> bool:
+        return fold(word) in self._names
+
+    def name(self, word: str, sides: bool = False) -> str:
+        """The creature, or with `sides` the side, that a word means. An exact match wins."""
+        if word in self.cast:
+            return word
+        side = self._sides.get(fold(word))
+        alike = self._names.get(fold(word), [])
+        if sides and side and (side == word or not alike):
+            return side
+        if len(alike) == 1:
+            return alike[0]
+        if alike:
+            raise BadInput(f"{quoted(word)} could be {' or '.join(map(quoted, alike))}.")
+        if side:
+            raise BadInput(f"{quoted(word)} is a side, and this takes one creature.")
+        known = [*self.cast, *self._sides.values()] if sides else self.cast
+        raise BadInput(f"no creature{' or side' if sides else ''} is called {quoted(word)}. {suggestion(word, known)}")
+
+    def members(self, names: Iterable[str]) -> list[Creature]:
+        """The creatures that some names of creatures and sides stand for."""
+        found = []
+        for name in names:
+            found += [self.cast[name]] if name in self.cast else [c for c in self.cast.values() if c.side == name]
+        return found
+
+    def file(self, written: str) -> tuple[Path, str | None]:
+        """The file that a scene names, and what follows its `#`."""
+        if self.folder is None:
+            raise BadInput(f"{quoted(written)} names a file, and a scene that is not itself a file may read none.")
+        # Either slash works everywhere, so that a scene can go from Windows to other systems.
+        parts = written.split("#")
+        for count in range(len(parts), 0, -1):
+            path = self.folder / "#".join(parts[:count]).strip().replace("\\", "/")
+            if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes a name that is too long)
+                return path, "#".join(parts[count:]).strip() or None
+        beside = [other.name for other in path.parent.glob("*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
+        hint = suggestion(path.name, beside)
+        raise BadInput(f'there is no file "{path}". {hint if hint.startswith("Did") else ""}'.strip())
+
+    def needs_map(self) -> Map:
+        if self.map is None:
+            raise BadInput("this needs a map, and the scene has none.")
+        return self.map
+
+    def check_on_map(self, place: Point, span: int = 1) -> None:
+        """For a point, `span` is 0."""
+        map = self.needs_map()
+        x, y = place
+        if not (0 <= x <= map.width - span and 0 <= y <= map.height - span):
+            body = f" for a creature {span} squares across" if span > 1 else ""
+            last = f"[{map.width - 1}, {map.height - 1}]"
+            raise BadInput(f"[{x}, {y}] is off the map{body}. Its squares run from [0, 0] to {last}.")
+
+    def check_stands(self, creature: Creature, doors_may_be_open: bool) -> None:
+        from unseen.board import board_of
+
+        space = creature.space
+        self.check_on_map(space[:2], space.span)
+        if not self.walls_known:
+            return
+        map = self.needs_map()
+        if self._added_walls or self._added_areas:
+            map = replace(map, walls=(*map.walls, *self._added_walls), areas=(*map.areas, *self._added_areas))
+            self.use_map(map)
+        board = board_of(map)
+        if board.can_stand(space):
+            return
+        closed = frozenset(door for door in board.doors if not board.is_open(door))
+        in_door = bool(closed) and board_of(map, closed).can_stand(space)
+        if not (in_door and doors_may_be_open):
+            body = f" for a creature {space.span} squares across" if space.span > 1 else ""
+            raise BadInput(f"[{space.x}, {space.y}] is in {'a closed door' if in_door else 'a wall'}{body}.")

@@ -1,0 +1,210 @@
+"""The keys of a creature."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from unseen.formats.document import Node
+from unseen.formats.scene import kinds
+from unseen.formats.scene.context import Context
+from unseen.formats.scene.ground import LIGHT_KIND, LIGHT_LEVEL, PATH
+from unseen.formats.scene.kinds import FLAG, INTEGER, SQUARE, WHOLE_LENGTH, Kind, optional, unless, word, words
+from unseen.formats.scene.table import Found, Table, within
+from unseen.formats.text import quoted
+from unseen.model.creature import NO_RANGE, Creature, Eased, PlainSight, Senses, Situation, Size, Trait, Waypoint
+from unseen.model.errors import BadInput
+
+_RANGE = unless({text: NO_RANGE if flag else 0 for text, flag in kinds.FLAGS.items()}, kinds.LENGTH)
+SENSES = Table(
+    Senses,
+    {
+        "low-light": FLAG,
+        "darkvision": _RANGE,
+        "scent": _RANGE,
+        "blindsense": _RANGE,
+        "blindsight": _RANGE,
+        "tremorsense": _RANGE,
+        "see-invisibility": _RANGE,
+        "truesight": _RANGE,
+    },
+    "{darkvision: 60 ft}",
+    fields={"low-light": "low_light", "see-invisibility": "see_invisibility"},
+    synonyms={"low-light vision": "low-light", "true seeing": "truesight", "see invisible": "see-invisibility"},
+)
+
+
+def _named_senses(node: Node, context: Context) -> dict[str, Any]:
+    """A mapping, or a list such as `[low-light, darkvision 60 ft]`."""
+    pairs: list[tuple[Node, Node]] = []
+    for item in kinds.listed(node):
+        if item.pairs is not None:
+            pairs += item.pairs
+        else:
+            name, *reach = re.split(r"(?=[0-9])", kinds.read_name(item), maxsplit=1)
+            pairs.append((Node(item.line, name.strip()), Node(item.line, reach[0] if reach else "true")))
+    return SENSES.values(SENSES.find(Node(node.line, pairs=pairs)), context)
+
+
+_SITUATION = Table(
+    Situation,
+    {
+        "skill": word(("stealth", "perception")),
+        "total": INTEGER,
+        "when": kinds.TEXT,
+        "light": words(LIGHT_LEVEL),
+        "terrain": words(kinds.TERRAIN),
+    },
+    "{skill: stealth, total: 12, when: in dim light, light: dim}",
+    required=["skill", "total", "when"],
+)
+_TRAITS = words(
+    word(
+        Trait,
+        {"invisibility": "invisible", "blind": "blinded", "deaf": "deafened", "sleeping": "asleep"}
+        | {"unconscious": "down", "dead": "down"},
+    )
+)
+_POWERS = Table(None, dict.fromkeys(word(Eased).schema["enum"], INTEGER), "{whisper: -2}")
+_WAYPOINT = Table(Waypoint, {"at": SQUARE, "wait": kinds.COUNT}, "{at: [3, 4], wait: 2}", required=["at"])
+
+
+def _read_waypoint(node: Node, context: Context) -> Waypoint:
+    waypoint = _WAYPOINT.read(node, context) if node.pairs is not None else Waypoint(SQUARE.read(node, context))
+    context.check_on_map(waypoint.at)
+    return waypoint
+
+
+def _write_waypoint(waypoint: Waypoint) -> Any:
+    return _WAYPOINT.write(waypoint) if waypoint.wait else list(waypoint.at)
+
+
+# As with any list of squares, `[3, 4]` alone is one of them.
+_PATROL = kinds.many(Kind(_read_waypoint, {"anyOf": [SQUARE.schema, _WAYPOINT.schema], "maxItems": 2}, _write_waypoint))
+
+CREATURE = Table(
+    Creature,
+    {
+        "side": Kind(lambda node, context: context.side(kinds.read_name(node)), kinds.NAME.schema),
+        "label": kinds.NAME,
+        "from": PATH,
+        "at": SQUARE,
+        "elevation": kinds.HEIGHT,
+        "size": word(Size),
+        "speed": WHOLE_LENGTH,
+        "reach": WHOLE_LENGTH,
+        "stealth": INTEGER,
+        "stealth_before_size": INTEGER,
+        "perception": INTEGER,
+        "passive": INTEGER,
+        "bluff": INTEGER,
+        "sense_motive": INTEGER,
+        "situations": kinds.many(_SITUATION.kind),
+        "senses": Kind(lambda node, context: Senses(**_named_senses(node, context)), SENSES.schema, SENSES.write),
+        "smell": word(("normal", "strong", "overpowering")),
+        "traits": Kind(lambda node, context: frozenset(_TRAITS.read(node, context)), _TRAITS.schema, sorted),
+        "plain_sight": word(PlainSight, {"favoured terrain": "favored-terrain"}),
+        "favored_terrain": words(kinds.TERRAIN),
+        "powers": Kind(lambda node, context: tuple(_POWERS.read(node, context).items()), _POWERS.schema, dict),
+        "unlock_ranks": kinds.COUNT,
+        "carries": optional(LIGHT_KIND),
+        "hiding": optional(unless({"roll": "roll"}, kinds.number(what='a Stealth total or "roll"'))),
+        "offstage": FLAG,
+        "patrol": _PATROL,
+        "patrol_pace": WHOLE_LENGTH,
+    },
+    "{side: party, stealth: 5}",
+    required=["side"],
+    synonyms={"favoured_terrain": "favored_terrain", "passive_perception": "passive"},
+)
+
+
+def read_creature(name: Node, found: Found, context: Context, in_play: bool = False) -> Creature:
+    """A new creature, which joins the cast."""
+    called = kinds.read_name(name)
+    try:
+        if called in context.cast and called not in context.removed:
+            raise BadInput("another creature has this name.")
+        CREATURE.check_required(found, name)
+        values = CREATURE.values(found, context)
+        creature = _from_sheet(called, values, found, context) if "from" in values else Creature(called, **values)
+        check_placed(creature, found.get("at", name), context, in_play)
+        context.enter(creature)
+        context.removed.discard(called)
+    except BadInput as problem:
+        raise within(f"creature {quoted(called)}", problem, name) from None
+    return creature
+
+
+def check_placed(creature: Creature, at: Node, context: Context, in_play: bool) -> None:
+    if context.map is None:
+        return
+    if creature.at is None:
+        if not creature.offstage:
+            raise BadInput('on a map it needs "at: [x, y]", or "offstage: true" if it comes later.', line=at.line)
+        return
+    try:
+        context.check_stands(creature, doors_may_be_open=in_play or creature.offstage)
+    except BadInput as problem:
+        raise within("at", problem, at) from None
+
+
+def _from_sheet(name: str, values: dict[str, Any], found: Found, context: Context) -> Creature:
+    try:
+        source = context.file(values.pop("from"))
+        if source not in context.sheets:
+            from unseen.formats.creatures import creature_from
+
+            context.sheets[source] = creature_from(*source)
+    except BadInput as problem:
+        raise within("from", problem, found["from"]) from None
+    sheet = context.sheets[source]
+    # What the sheet works out from a figure follows that figure when the scene overrides it.
+    raised = {skill: values[skill] - getattr(sheet, skill) for skill in ("stealth", "perception") if skill in values}
+    follows: dict[str, Any] = {
+        "situations": tuple(replace(case, total=case.total + raised.get(case.skill, 0)) for case in sheet.situations)
+    }
+    if sheet.passive is not None:
+        follows["passive"] = sheet.passive + raised.get("perception", 0)
+    if "stealth" in values:
+        follows["stealth_before_size"] = None
+    if "senses" in values and not found["senses"].blank and (named := _named_senses(found["senses"], context)):
+        values["senses"] = replace(sheet.senses, **named)
+    return replace(sheet, name=name, **(follows | values))
+
+
+def read_cast(node: Node, context: Context, in_play: bool = False) -> tuple[Creature, ...]:
+    """Names with their keys, or a list in which each creature has a `name`."""
+    pairs = node.pairs if node.items is None else [_split_name(item) for item in node.items]
+    if pairs is None:
+        raise BadInput(f"creatures: this takes a line for each, as in rogue: {CREATURE.example}.", line=node.line)
+    cast = []
+    for name, keys in pairs:
+        try:
+            found = {} if keys.blank else CREATURE.find(keys)
+        except BadInput as problem:
+            raise within(f"creature {name}", problem, name) from None
+        cast.append(read_creature(name, found, context, in_play))
+    return tuple(cast)
+
+
+def _split_name(item: Node) -> tuple[Node, Node]:
+    pairs = item.pairs or []
+    names = [value for key, value in pairs if kinds.word_of(key) == "name"]
+    if len(names) == 1:
+        return names[0], Node(item.line, pairs=[pair for pair in pairs if pair[1] is not names[0]])
+    if len(pairs) == 1 and pairs[0][1].pairs is not None:
+        return pairs[0]
+    raise BadInput(f'creatures: {item} needs one "name", or write it as rogue: {CREATURE.example}.', line=item.line)
+
+
+def creature_data(creature: Creature) -> dict[str, Any]:
+    """A creature's keys as a scene has them under its name."""
+    return CREATURE.write(creature)
+
+
+CAST = Kind(
+    read_cast,
+    {"type": "object", "additionalProperties": CREATURE.schema},
+    lambda cast: {creature.name: creature_data(creature) for creature in cast},
+)

@@ -1,0 +1,153 @@
+"""Reading a whole scene, from a file, from text or from Python data."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from unseen.formats import limits
+from unseen.formats.document import Node, fold, parse, tree_of
+from unseen.formats.scene import kinds
+from unseen.formats.scene.context import Context
+from unseen.formats.scene.creatures import CAST
+from unseen.formats.scene.ground import ADDITIONS, with_additions
+from unseen.formats.scene.kinds import Kind
+from unseen.formats.scene.mending import mended
+from unseen.formats.scene.setting import BETWEEN, SETTING
+from unseen.formats.scene.steps import SCRIPT, read_step
+from unseen.formats.scene.table import Found, Table, within
+from unseen.formats.text import read_text
+from unseen.model.creature import Creature
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.map import Map
+from unseen.model.scene import Option, Scene, Setting
+from unseen.model.step import Step
+from unseen.rulesets import NAMES, ruleset
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+RULES = kinds.word(NAMES)
+
+
+def _read_options(node: Node, _: Context) -> dict[str, Option]:
+    """A mapping, or a list of the options that are switched on."""
+    pairs = node.pairs if node.pairs is not None else [(name, Node(name.line, "true")) for name in kinds.listed(node)]
+    options: dict[str, Option] = {}
+    for key, value in pairs:
+        name = _hyphenated(key)
+        if name in options:
+            raise BadInput(f"{key} is given twice.", line=key.line)
+        options[name] = kinds.FLAGS.get(kinds.word_of(value), _hyphenated(value))
+    return options
+
+
+def _hyphenated(node: Node) -> str:
+    return "-".join(kinds.read_name(node).lower().replace("_", " ").split())
+
+
+SCENE = Table(
+    Scene,
+    {
+        "title": kinds.TEXT,
+        "rules": RULES,
+        "options": Kind(
+            _read_options, {"type": "object", "additionalProperties": {"type": ["boolean", "string"]}}, dict
+        ),
+        "seed": kinds.number(-limits.SEED, limits.SEED),
+        **SETTING.kinds,
+        **ADDITIONS,
+        "creatures": CAST,
+        "between": BETWEEN,
+        "script": SCRIPT,
+    },
+    "rules: pf1-house",
+)
+SCENE.defaults |= dict.fromkeys(ADDITIONS, ())
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in EXAMPLES.glob("*.yaml"))
+
+
+def scene_path(path: str | os.PathLike[str]) -> Path:
+    """The file meant by a path, or by the name of an example."""
+    file = Path(path)
+    if os.path.isfile(file) or file.name != str(path) or file.suffix:  # noqa: PTH113 (takes a name that is too long)
+        return file
+    examples = example_names()
+    for name in examples:
+        if fold(name) == fold(file.name):
+            return EXAMPLES / f"{name}.yaml"
+    scenes = [other.name for other in Path().glob("*") if other.suffix in (".yaml", ".yml")]
+    raise BadInput(f"there is no such file or example. {suggestion(file.name, [*examples, *scenes])}", str(path))
+
+
+def load_scene(path: str | os.PathLike[str]) -> Scene:
+    """The scene in a YAML or JSON file, or the example of that name."""
+    file = scene_path(path)
+    return read_scene(read_text(file), file.parent, str(file))
+
+
+def read_scene(text: str, folder: Path | None = None, name: str | None = None) -> Scene:
+    """The scene in a text. Files that it names are looked for in `folder`; with None, no file is read."""
+    try:
+        if len(text) > limits.TEXT_BYTES:
+            raise BadInput(f"the scene is longer than the limit of {limits.TEXT_BYTES // limits.MB} MB.")
+        return _scene(parse(mended(text)), Context(folder))
+    except BadInput as problem:
+        raise BadInput(problem.cause, name, problem.line) from None
+
+
+def scene_from(data: Mapping[str, Any], folder: Path | None = None) -> Scene:
+    """The scene in plain data, written as in a file."""
+    return _scene(tree_of(data), Context(folder))
+
+
+def step_from(
+    data: Mapping[str, Any], cast: Mapping[str, Creature], map: Map | None, folder: Path | None = None
+) -> Step:
+    """One step, written as in a script, checked against the creatures and the map as they now are."""
+    return read_step(tree_of(data), Context(folder, map, cast.values()))
+
+
+def _scene(root: Node, context: Context) -> Scene:
+    if root.pairs is None:
+        cause = "it is empty" if root.blank else f"it starts {root}"
+        raise BadInput(f"this is not a scene: {cause}. `unseen new` writes one to start from.", line=root.line)
+    found = SCENE.find(root)
+    if "rules" not in found:
+        raise BadInput(f'"rules" is missing. Choose from: {", ".join(NAMES)}.', line=root.line)
+    values = SCENE.values(_only(found, ("title", "rules", "options", "seed")), context)
+    if values.get("options"):
+        _check_options(values["rules"], values["options"], found["options"])
+    setting = _setting(found, context)
+    # Whatever their order in the file, each part is read after those that it refers to.
+    for key in ("creatures", "between", "script"):
+        if key == "between":
+            values |= SCENE.values(_only(found, [key]), context)
+        elif key in found and not found[key].blank:
+            values[key] = SCENE.kinds[key].read(found[key], context)
+    return Scene(setting=setting, **values)
+
+
+def _only(found: Found, keys: Any) -> Found:
+    return {key: found[key] for key in keys if key in found}
+
+
+def _setting(found: Found, context: Context) -> Setting:
+    values = SETTING.values(_only(found, SETTING.kinds), context)
+    context.use_map(values.get("map"))
+    added = SCENE.values(_only(found, ADDITIONS), context)
+    if context.map:
+        values["map"] = with_additions(context.map, added)
+        context.use_map(values["map"])
+    return Setting(**values)
+
+
+def _check_options(rules: str, options: dict[str, Option], node: Node) -> None:
+    """One at a time, to give the line of the wrong one."""
+    places = [key for key, _ in node.pairs] if node.pairs is not None else kinds.listed(node)
+    for (name, value), place in zip(options.items(), places, strict=True):
+        try:
+            ruleset(rules, {name: value})
+        except BadInput as problem:
+            raise within("options", problem, place) from None
