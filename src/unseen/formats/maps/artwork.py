@@ -3,8 +3,9 @@
 import base64
 import binascii
 import io
+import os
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -98,20 +99,14 @@ def find_picture(named: str | None, map_path: Path) -> Path | None:
 
     Foundry names it from its data folder, which may be some way above the map. A web address is never fetched.
     """
-    folder = map_path.resolve().parent
     places = []
-    wanted = PurePosixPath(unquote((named or "").partition("?")[0]).replace("\\", "/"))
-    if wanted.suffix.lower() in SUFFIXES:
-        parts = [part for part in wanted.parts[-8:] if part not in ("..", "/", "//") and ":" not in part]
-        folders = [folder, *folder.parents[:FOLDERS_UP]]
-        places += [above.joinpath(*parts[start:]) for start in range(len(parts) - 1) for above in folders]
-        places += [folder / part for part in parts[-1:]]
-    places += [folder / (map_path.stem + suffix) for suffix in TWIN_SUFFIXES]
-    return next((place for place in places if _is_file(place)), None)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # A name too long for the system.
-        return False
+    wanted = unquote((named or "").partition("?")[0]).replace("\\", "/")
+    if wanted.lower().endswith(SUFFIXES):
+        parts = [part for part in wanted.split("/")[-8:] if part not in ("", "..") and ":" not in part]
+        folders = [str(folder) for folder in map_path.resolve().parents[: FOLDERS_UP + 1]]
+        places += ["/".join([folder, *parts[start:]]) for start in range(len(parts) - 1) for folder in folders]
+        places += [f"{folders[0]}/{part}" for part in parts[-1:]]
+    twin = str(map_path).removesuffix(map_path.suffix)
+    places += [twin + suffix for suffix in TWIN_SUFFIXES]
+    # Unlike Path.is_file, isfile takes any name, however long or odd.
+    return next((Path(place).resolve() for place in places if os.path.isfile(place)), None)  # noqa: PTH113

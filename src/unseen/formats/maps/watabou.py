@@ -1,7 +1,9 @@
 """Watabou's One Page Dungeon: rooms as rectangles of whole squares, cut out of rock."""
 
 from collections import Counter
-from itertools import pairwise, product
+from collections.abc import Iterable
+from itertools import filterfalse, pairwise, product
+from math import hypot
 from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
@@ -61,8 +63,10 @@ def read_watabou(file: Document) -> MapFile:
     draft.say("derived", f"rock round {counted(len(rooms), 'room or passage', 'rooms and passages')}")
     draft.say("derived", f"the file's square (0, 0) is now [{-left}, {-top}]")
 
-    floor = {(x - left, y - top) for room in rooms for x, y in _squares(room)}
-    rock = tuple(square for square in product(range(draft.width), range(draft.height)) if square not in floor)
+    floor: set[Square] = set()
+    for room in rooms:
+        floor.update(_squares(room, room.x - left, room.y - top))
+    rock = tuple(filterfalse(floor.__contains__, product(range(draft.width), range(draft.height))))
     doorways = decode_list(file.doors, list[Doorway], "doors", limits.WALLS, b'"dir"')
     doors, walls = _doors(doorways, left, top, draft)
     areas = [Area(rock, "wall"), Area(tuple(door for door in doors if door in floor), "door")]
@@ -85,13 +89,13 @@ def read_watabou(file: Document) -> MapFile:
     return MapFile(map, "One Page Dungeon", tuple(draft.findings), page.title)
 
 
-def _squares(room: Room) -> list[Square]:
+def _squares(room: Room, left: int, top: int) -> Iterable[Square]:
     """A round room has the squares whose centres lie inside its wall."""
-    return [
-        (room.x + x, room.y + y)
-        for x, y in product(range(room.w), range(room.h))
-        if not room.rotunda or ((2 * x + 1) / room.w - 1) ** 2 + ((2 * y + 1) / room.h - 1) ** 2 <= 1
-    ]
+    squares = product(range(left, left + room.w), range(top, top + room.h))
+    if not room.rotunda:
+        return squares
+    across, down = room.w / 2, room.h / 2
+    return [(x, y) for x, y in squares if hypot((x + 0.5 - left) / across - 1, (y + 0.5 - top) / down - 1) <= 1]
 
 
 def _doors(doorways: list[Doorway], left: int, top: int, draft: Draft) -> tuple[list[Square], list[Wall]]:

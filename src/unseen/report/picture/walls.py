@@ -51,7 +51,7 @@ STROKES = {
 
 
 def draw_walls(pen: Pen, frame: Frame, board: Board) -> list[Key]:
-    width = min(max(frame.square / 11, 1), 4.5)
+    width = min(max(frame.square / 8, 1), 4.5)
     sorts: dict[str, list[Ends]] = defaultdict(list)
     for start, end in _rock_faces(board):
         sorts["wall"].append((frame.at(*start), frame.at(*end)))
