@@ -1,0 +1,157 @@
+"""One stat block's text, and how to find a field in it however its lines are wrapped."""
+
+import re
+from dataclasses import dataclass
+
+from unseen.formats.creatures.draft import Draft, modifier
+from unseen.formats.creatures.phrases import FIELD_CHARACTERS, SIGNED, SIZE, signed, size_in
+from unseen.formats.creatures.sheet import Game
+
+FLAGS = re.IGNORECASE | re.ASCII
+ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+
+_LABELS = (
+    "AC|HP|Hp|CR|XP|SQ|Str|Init|Initiative|Armor Class|Hit Points|Speed|Spd|Senses|Skills|Feats|Languages?|Aura|"
+    "Defenses?|Offense|Statistics|Ecology|Environment|Tactics|Melee|Ranged|Space|Base Atk|Fort|Challenge|Immune|"
+    "Immunities|Resist|Resistances|Vulnerable|Vulnerabilities|Weakness|Weaknesses|Saving Throws|Action Points|"
+    "Alignment|Equipment|Gear|Combat Gear|Other Gear|Items|Treasure|Traits|Actions|Standard Actions|Proficiency Bonus|"
+    "Damage (?:Immunities|Resistances|Vulnerabilities)|Condition Immunities|Defensive Abilities|"
+    "Special (?:Attacks|Abilities|Qualities)|Spell-Like Abilities"
+)
+# Within a line only a capital tells a label from a word.
+_NEXT_LABEL = re.compile(rf"\n(?i:{_LABELS})\b|(?<![(a-z] )\b(?:{_LABELS}|{_LABELS.upper()})\b| (?:{_LABELS})\b")
+_OPENS_WITH_LABEL = re.compile(rf"(?:{_LABELS}|source|perception|racial|modifiers|recall knowledge|habitat)\b", FLAGS)
+_SIGNED = re.compile(SIGNED)
+_SKILLS_LINE = re.compile(rf"\nskills:? [^\n]{{0,40}}{SIGNED}", FLAGS)
+_SIZE_FIELD = re.compile(rf"\bsize:?\s({SIZE})\b", FLAGS)
+_ABILITY_NAME = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b\.?"
+_ABILITY = re.compile(rf"\b{_ABILITY_NAME}\s?:?\s{{0,3}}([+-] ?[0-9]{{1,2}}|[0-9]{{1,3}}|-)(?![0-9d])", FLAGS)
+_FIRST_ABILITY = re.compile(r"\bstr(?:ength)?\b", FLAGS)
+_ABILITY_HEADINGS = re.compile(rf"(?:{_ABILITY_NAME}\s{{1,4}}){{6}}", FLAGS)
+_SCORE = re.compile(r"(?<![0-9+(-])(?<![+-] )[0-9]{1,2}(?![0-9])")
+_RARITY = re.compile(r"(?:common|uncommon|rare|unique|[lnc][gne]|n)\b[ ,]*$", FLAGS)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    game: Game
+    # What stands above the first field: the name and size, and perhaps the end of the block before.
+    head: str
+    body: str
+    # Whether the head begins where the text does.
+    first: bool
+
+    def field(self, label: re.Pattern[str], start: int = 0) -> str:
+        """The text from a label to the next label. A label that opens a line outranks one within a line."""
+        found = label.search(self.body, start)
+        if found and self.body[found.start() - 1] != "\n":
+            opening = (
+                other for other in label.finditer(self.body, found.end()) if self.body[other.start() - 1] == "\n"
+            )
+            found = next(opening, found) if self.body.count("\n", 0, found.start()) > 1 else found
+        return self.text_from(found.end()) if found else ""
+
+    def text_from(self, start: int) -> str:
+        text = self.body[start : start + FIELD_CHARACTERS]
+        end = _NEXT_LABEL.search(text)
+        return text[: end.start() if end else None].strip(" :\n")
+
+    def runs_on(self) -> bool:
+        """Whether it holds a second list of skills, which is a sign of a block that was not recognised."""
+        return len(_SKILLS_LINE.findall(self.body)) > 1 and "base statistics" not in self.body.lower()
+
+    def read_size(self, draft: Draft, line: re.Pattern[str]) -> int:
+        """Take the size from the head's last match of `line`, and say where the name must end."""
+        found = last(line, self.head) or last(_SIZE_FIELD, self.head) or _SIZE_FIELD.search(self.body, 0, 400)
+        if not found:
+            return len(self.head)
+        draft.size = size_in(found[1])
+        if " or " in found[0].lower() and len(re.findall(SIZE, found[0], FLAGS)) > 1:
+            draft.note("guessed", f"It comes in more than one size: taken as {draft.size}.")
+        return found.start() if found.string is self.head else len(self.head)
+
+    def name_before(self, end: int, *, marked: bool = False) -> str:
+        """The name that stands before this place in the head, or "".
+
+        `marked` says that what follows, such as "CR 2", is always printed after a name.
+        """
+        lines = self.head[:end].split("\n")
+        beside = lines.pop().rpartition(". ")[2] if len(lines[-1]) > 80 else lines.pop()
+        beside = beside.strip(" ,;:(-")
+        if beside and (marked or not _RARITY.match(beside)) and len(beside) <= 80:
+            return beside
+        skipped = 0
+        for place in range(len(lines) - 1, -1 if self.first else 0, -1):
+            line = lines[place].strip(" :")
+            if not line or _RARITY.match(line) or re.match(r"(?:xp|cr|source|level)\b[ :]", line, FLAGS):
+                continue
+            wrapped = place > 0 and lines[place - 1].endswith((",", ";"))
+            if _is_name(line) and not wrapped:
+                return line
+            # A sentence of description may come between a name and its block.
+            skipped += 1
+            if skipped > 3 or _OPENS_WITH_LABEL.match(line):
+                break
+        return ""
+
+
+def _is_name(line: str) -> bool:
+    if len(line) > 70 or len(line.split()) > 9 or line.endswith((".", ",", ";", "!", "?")) or _SIGNED.search(line):
+        return False
+    label = _OPENS_WITH_LABEL.match(line)
+    # "Space Hamster" is a name; "Space 10 ft" and "Languages Common" are not.
+    return any(letter.isalpha() for letter in line) and not (
+        label and (label[0].lower() not in ("space", "speed", "treasure", "aura") or not line.istitle())
+    )
+
+
+def label(words: str, then: str = "") -> re.Pattern[str]:
+    """A pattern for a field's label, where what follows looks like `then`."""
+    return re.compile(rf"\b(?:{words})\b(?=\s?:?\s{{0,3}}{then})", FLAGS)
+
+
+SKILLS_LABEL = label("skills?", rf"[a-z][a-z ():,\n'/-]{{1,60}}(?:{SIGNED}|[0-9])")
+SPEED_LABEL = label("speed|spd", r"(?:[a-z]{3,8}\s)?[0-9]")
+
+
+def last(pattern: re.Pattern[str], text: str, end: int | None = None) -> re.Match[str] | None:
+    found = None
+    for found in pattern.finditer(text, 0, len(text) if end is None else end):  # noqa: B007
+        pass
+    return found
+
+
+def listed_bonuses(text: str) -> str:
+    """The lines of a list of skills, without any prose that follows it."""
+    kept: list[str] = []
+    unfinished, depth = True, 0
+    for line in filter(None, text.split("\n")):
+        carries_on = line[0].islower() or line.startswith(("Racial", "Modifier", "Perception", "Stealth", "Sense"))
+        if not (unfinished or carries_on or (_SIGNED.search(line[:60]) and not line.endswith("."))):
+            break
+        kept.append(line)
+        depth += line.count("(") - line.count(")")
+        unfinished = depth > 0 or line.endswith((",", ";"))
+    return " ".join(kept)
+
+
+def read_abilities(draft: Draft, text: str) -> None:
+    """Take the first set of abilities: as "Str 10, Dex 15", as modifiers, or as a table with the scores beneath."""
+    for first in _FIRST_ABILITY.finditer(text):
+        if headings := _ABILITY_HEADINGS.match(text, first.start()):
+            names = [name[:3] for name in headings[0].lower().split()]
+            row = text[headings.end() : headings.end() + 120]
+            scores = _SCORE.findall(row)[:6]
+            values = dict(zip(names, scores if len(scores) == 6 else _SIGNED.findall(row), strict=False))
+        else:
+            found = _ABILITY.findall(text, first.start(), first.start() + 240)
+            values = {name.lower(): value for name, value in reversed(found)}
+        if len(values) >= 4:
+            draft.modifiers = {name: _modifier(value) for name, value in values.items()}
+            return
+
+
+def _modifier(value: str) -> int:
+    if value == "-":
+        return 0
+    return signed(value) if value[0] in "+-" else modifier(int(value))

@@ -1,0 +1,49 @@
+"""From Markdown, HTML or text copied out of a PDF to plain lines with single spaces."""
+
+import html
+import re
+import unicodedata
+
+from unseen.formats.creatures.phrases import SIZE
+from unseen.formats.text import plain
+
+_HIDDEN = re.compile(r"<(script|style|head|nav|title)\b[^<>]*+>|<!--", re.I | re.A)
+_BREAK = re.compile(r"</?(?:br|p|div|tr|h[1-6]|li|table|hr|section|dt)\b[^<>]*+>", re.I)
+_TAG = re.compile(r"<[/!?]?[a-zA-Z][^<>]*+>")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
+_LINK = re.compile(r"\[([^\[\]\n]*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+_FORUM_TAG = re.compile(r"\[/?(?:b|i|u|size|color|url|spoiler|quote)(?:=[^\[\]\n]*+)?\]", re.I)
+_MARKS = re.compile("[*_`|#>{}\\\\•·\x00-\x08\x0e-\x1f\x7f]")
+_UNSEEN = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]|\\\\(?=['\"+.-])")
+_BULLET = re.compile(r"^(?:[-+] (?![0-9])|[-=:~ ]++$)", re.M)
+_BROKEN_WORD = re.compile(r"-\n(?<=[a-z]-\n)(?=[a-z])")
+# Copying from a web page runs its cells together: "Will 22Perception+4", "Common BatCR 1/8".
+_RUN_TOGETHER = re.compile(
+    rf"(?=[A-Z])(?:(?<=[0-9])(?=[A-Z][A-Za-z])|(?<=[a-z).])(?=CR ?[0-9-]|XP|HP|AC |Level [0-9]|Creature -?[0-9]|Init"
+    rf"|Perception|Senses|Speed|Skills|Armor Class|Hit Points|(?:{SIZE.title()}) ))"
+)
+
+
+def without_markup(text: str) -> str:
+    if "<" in text:
+        text = _TAG.sub(" ", _BREAK.sub("\n", _without_hidden_parts(text)))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not text.isascii():
+        text = plain(unicodedata.normalize("NFKC", text)).replace("⁄", "/")
+    if "[" in text:
+        text = _FORUM_TAG.sub(" ", _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text)))
+    text = _MARKS.sub(" ", _UNSEEN.sub("", text)).replace("::", " ")
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
+    return _RUN_TOGETHER.sub(" ", _BROKEN_WORD.sub("", _BULLET.sub("", text)))
+
+
+def _without_hidden_parts(text: str) -> str:
+    kept, at = [], 0
+    while opening := _HIDDEN.search(text, at):
+        closing = re.compile(f"</{opening[1]}" if opening[1] else "-->", re.I).search(text, opening.end())
+        if not closing:
+            break
+        kept.append(text[at : opening.start()])
+        at = closing.start() if opening[1] else closing.end()
+    return "".join(kept) + text[at:]

@@ -1,0 +1,157 @@
+"""What a reader has found of one creature so far, and how the gaps are filled."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from unseen.formats.creatures.phrases import printable
+from unseen.formats.creatures.sheet import Game, Sheet
+from unseen.formats.findings import Finding, FindingKind
+from unseen.formats.lengths import length_text, whole_squares
+from unseen.formats.limits import NAME_CHARACTERS, NUMBER
+from unseen.formats.text import quoted
+from unseen.model.creature import NO_RANGE, PARTY, SIZES, Creature, PlainSight, Senses, Situation, Size, Trait
+from unseen.model.errors import BadInput
+
+Skill = Literal["perception", "stealth", "bluff", "sense_motive"]
+
+FOES = "foes"
+KEY_ABILITY: dict[Skill, str] = {"perception": "wis", "stealth": "dex", "bluff": "cha", "sense_motive": "wis"}
+_USUAL_SPEED = 6
+_OTHER_NAMES: dict[tuple[Game | None, Skill], str] = {
+    ("dnd4e", "sense_motive"): "Insight",
+    ("dnd5e", "sense_motive"): "Insight",
+    ("dnd5e", "bluff"): "Deception",
+    ("pf2e", "bluff"): "Deception",
+}
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def size_bonus(size: Size) -> int:
+    """What size adds to a Pathfinder 1e sheet's Stealth."""
+    return -4 * SIZES[size]
+
+
+@dataclass(slots=True)
+class Draft:
+    """Lengths are in squares."""
+
+    name: str
+    game: Game | None
+    side: str = FOES
+    label: str | None = None
+    size: Size | None = None
+    level: int | None = None
+    # By "walk", "fly" and so on.
+    speeds: dict[str, float] = field(default_factory=dict)
+    # Ability modifiers, by "dex", "wis" and so on.
+    modifiers: dict[str, int] = field(default_factory=dict)
+    skills: dict[Skill, int] = field(default_factory=dict)
+    passive: int | None = None
+    # By the field names of Senses.
+    senses: dict[str, float] = field(default_factory=dict)
+    situations: list[Situation] = field(default_factory=list)
+    traits: set[Trait] = field(default_factory=set)
+    plain_sight: PlainSight = "anywhere"
+    favored_terrain: tuple[str, ...] = ()
+    findings: list[Finding] = field(default_factory=list)
+    _worked_out: set[Skill] = field(default_factory=set)
+
+    def note(self, kind: FindingKind, text: str) -> None:
+        self.findings.append(Finding(kind, printable(text)))
+
+    def set_player(self, player: bool) -> None:
+        self.side = PARTY if player else FOES
+
+    def skill_name(self, skill: Skill) -> str:
+        return _OTHER_NAMES.get((self.game, skill)) or skill.replace("_", " ").title()
+
+    def add_up(self, skill: Skill, parts: list[tuple[str, int]], why: str = "") -> None:
+        """Set a total that the sheet does not state, and show the sum."""
+        self.skills[skill] = total = sum(value for _, value in parts)
+        self._worked_out.add(skill)
+        terms = ", ".join(f"{reason} {value:+}" for at, (reason, value) in enumerate(parts) if value or not at)
+        self.note("derived", f"{self.skill_name(skill)} {total:+}{why}: {terms}.")
+
+    def finish(self) -> Sheet:
+        stated = self._stated()
+        if self.size is None:
+            self.note("guessed", "No size is given: taken as medium.")
+        for skill in KEY_ABILITY:
+            if skill not in self.skills:
+                self._untrained(skill)
+        speed = self._speed()
+        name = printable(self.name)[:NAME_CHARACTERS].strip()
+        if any(abs(number) > NUMBER for number in (speed, self.passive or 0, *self.skills.values())):
+            raise BadInput(f"{quoted(name)} has a speed or a bonus above the limit of {NUMBER:,}.")
+        ranges = {sense: reach for sense, reach in self.senses.items() if sense != "low_light"}
+        creature = Creature(
+            name=name,
+            side=self.side,
+            label=self.label,
+            size=self.size or "medium",
+            speed=speed,
+            perception=self.skills["perception"],
+            passive=None if self.passive == 10 + self.skills["perception"] else self.passive,
+            bluff=self.skills["bluff"],
+            sense_motive=self.skills["sense_motive"],
+            stealth=self.skills["stealth"],
+            situations=tuple(self.situations),
+            senses=Senses(low_light="low_light" in self.senses, **ranges),
+            traits=frozenset(self.traits),
+            plain_sight=self.plain_sight,
+            favored_terrain=self.favored_terrain,
+        )
+        read = [Finding("read", f"{', '.join(stated)}.")] if stated else []
+        return Sheet(creature, self.game, tuple(dict.fromkeys(read + self.findings)))
+
+    def _stated(self) -> list[str]:
+        stated = [self.size.title()] if self.size else []
+        if self.speeds.get("walk"):
+            stated.append(f"speed {length_text(self.speeds['walk'])}")
+        for skill in KEY_ABILITY:
+            if skill in self.skills and skill not in self._worked_out:
+                stated.append(f"{self.skill_name(skill)} {self.skills[skill]:+}")
+        if self.passive is not None:
+            stated.append(f"passive Perception {self.passive}")
+        for sense, reach in sorted(self.senses.items()):
+            stated.append(sense.replace("_", "-") + ("" if reach == NO_RANGE else f" {length_text(reach)}"))
+        return stated
+
+    def _untrained(self, skill: Skill) -> None:
+        ability, unlisted = KEY_ABILITY[skill], ", as it is not listed"
+        if skill == "sense_motive" and self.game == "pf2e":
+            self.add_up(skill, [("Perception", self.skills["perception"])], ", which this game rolls as Perception")
+        elif ability in self.modifiers:
+            parts = [(ability.title(), self.modifiers[ability])]
+            if self.game == "pf1" and skill == "stealth":
+                parts.append(("size", size_bonus(self.size or "medium")))
+            if self.game == "dnd4e":
+                parts.append(("half level", (self.level or 0) // 2))
+                if self.level is None:
+                    self.note("guessed", "No level is given, so unlisted skills lack the bonus for half of it.")
+            self.add_up(skill, parts, unlisted)
+        elif skill == "perception" and self.passive is not None:
+            self.add_up(skill, [("passive Perception", self.passive), ("less ten", -10)], unlisted)
+        else:
+            self.skills[skill] = 0
+            if self.game == "pf1" and skill == "stealth":
+                self.skills[skill] = size_bonus(self.size or "medium")
+            missing = f"Neither {self.skill_name(skill)} nor {ability.title()} is given"
+            self.note("guessed", f"{missing}: taken as {self.skills[skill]:+}.")
+
+    def _speed(self) -> int:
+        if not self.speeds:
+            self.note("guessed", f"No speed is given: taken as {length_text(_USUAL_SPEED)}.")
+            return _USUAL_SPEED
+        if self.speeds.get("walk") or not any(self.speeds.values()):
+            return whole_squares(self.speeds.get("walk", 0))
+        mode = "fly" if self.speeds.get("fly") else max(self.speeds, key=self.speeds.__getitem__)
+        text = f"It does not walk, so its speed is its {mode} speed, {length_text(self.speeds[mode])}"
+        if mode == "fly":
+            self.traits.add("flying")
+            text += ", and it is flying"
+        self.note("derived", f"{text}.")
+        return whole_squares(self.speeds[mode])

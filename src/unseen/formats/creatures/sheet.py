@@ -1,0 +1,51 @@
+"""An imported creature, with the account of how it was read."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, structs, to_builtins
+
+from unseen.formats.findings import Finding
+from unseen.model.creature import NO_RANGE, Creature
+from unseen.model.distance import FEET_PER_SQUARE
+
+Game = Literal["pf1", "dnd4e", "dnd5e", "pf2e"]
+
+
+class Sheet(Struct, frozen=True):
+    creature: Creature
+    # None for a roster that does not say.
+    game: Game | None
+    findings: tuple[Finding, ...]
+
+
+def sheet_json(sheet: Sheet) -> dict[str, Any]:
+    """A sheet as `unseen import --json` prints it. Lengths are in feet."""
+    creature = sheet.creature
+    return {
+        "name": creature.name,
+        "game": sheet.game,
+        "side": creature.side,
+        "size": creature.size,
+        "speed": _feet(creature.speed),
+        "perception": creature.perception,
+        "passive": 10 + creature.perception if creature.passive is None else creature.passive,
+        "stealth": creature.stealth,
+        "bluff": creature.bluff,
+        "sense_motive": creature.sense_motive,
+        "senses": {
+            sense.replace("_", "-"): True if reach is True or reach == NO_RANGE else _feet(reach)
+            for sense, reach in structs.asdict(creature.senses).items()
+            if reach
+        },
+        "traits": sorted(creature.traits),
+        "situations": [
+            {**structs.asdict(situation), "light": list(situation.light), "terrain": list(situation.terrain)}
+            for situation in creature.situations
+        ],
+        "findings": [to_builtins(finding) for finding in sheet.findings],
+    }
+
+
+def _feet(squares: float) -> float:
+    feet = round(float(squares * FEET_PER_SQUARE), 2)
+    return int(feet) if feet.is_integer() else feet

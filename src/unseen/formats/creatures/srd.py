@@ -1,0 +1,55 @@
+"""Monsters as data: the 5e SRD's JSON, and the layouts like it that other tools write."""
+
+from unseen.formats.creatures.draft import Draft, modifier
+from unseen.formats.creatures.phrases import size_in, tidy
+from unseen.formats.creatures.senses import read_senses, read_speeds
+from unseen.formats.creatures.skills import SKILLS, read_skills
+from unseen.formats.creatures.traits import read_traits
+from unseen.formats.creatures.values import Record, dig, members, number, records, whole, words
+
+_ABILITIES = {"dex": ("dexterity", 1), "wis": ("wisdom", 4), "cha": ("charisma", 5)}
+_SIGNS = ("dexterity", "dex", "stats", "ability_scores")
+
+
+def is_monster(data: Record) -> bool:
+    keys = {str(key).lower() for key in data}
+    return "name" in keys and "speed" in keys and not keys.isdisjoint(_SIGNS)
+
+
+def read_monster(data: Record) -> Draft:
+    data = {str(key).lower(): value for key, value in data.items()}
+    draft = Draft(words(data, "name"), "dnd5e", size=size_in(_spelled(dig(data, "size.name", "size", "meta"))))
+    stats = members(data, "stats")
+    for ability, (name, place) in _ABILITIES.items():
+        score = number(data, name, ability, f"ability_scores.{name}", f"stats.{name}", f"stats.{ability}")
+        if score is None and len(stats) == 6:
+            score = number(stats[place])
+        if score is not None:
+            draft.modifiers[ability] = modifier(int(score))
+    for entry in records(data, "proficiencies"):
+        name = words(entry, "proficiency.name", "name", "proficiency.index").lower()
+        if (skill := SKILLS.get(name.removeprefix("skill").strip(":- "))) and number(entry, "value") is not None:
+            draft.skills[skill] = whole(entry, "value")
+    read_skills(draft, _spelled(dig(data, "skills", "skill", "skillsaves", "skill_bonuses")))
+    for name, skill in SKILLS.items():
+        if number(data, name) is not None:
+            draft.skills.setdefault(skill, whole(data, name))
+    read_speeds(draft, _spelled(dig(data, "speed")))
+    draft.passive = whole(data, "passive", "passive_perception") or None
+    read_senses(draft, _spelled(dig(data, "senses")))
+    abilities = records(data, "special_abilities", "traits", "trait")
+    described = (f"{words(one, 'name')}. {words(one, 'desc') or _spelled(one.get('entries'))}" for one in abilities)
+    read_traits(draft, "", " ".join(described))
+    return draft
+
+
+def _spelled(value: object, depth: int = 2) -> str:
+    """A list or mapping as a stat block would print it: {"darkvision": "60 ft."} is "darkvision 60 ft."."""
+    if isinstance(value, list) and depth:
+        return ", ".join(_spelled(member, depth - 1) for member in value[:40])
+    if isinstance(value, dict) and depth:
+        pairs = [(key, _spelled(dig(member, "number") or member, 0)) for key, member in list(value.items())[:40]]
+        return ", ".join(f"{key} {text}" for key, text in pairs if text)
+    if isinstance(value, str):
+        return tidy(value)
+    return "" if number(value) is None else f"{value:g}"

@@ -1,0 +1,59 @@
+"""Forgiving access to JSON and YAML data, whose shape differs between versions and may be damaged."""
+
+import re
+from typing import Any
+
+from unseen.formats.creatures.phrases import FIELD_CHARACTERS
+from unseen.formats.limits import NUMBER
+from unseen.formats.text import plain
+
+Record = dict[Any, Any]
+
+_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]{1,20})?")
+
+
+def dig(data: object, *paths: str) -> Any:
+    """The value at the first of these dotted paths that has one."""
+    for path in paths:
+        value = data
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return value
+    return None
+
+
+def number(data: object, *paths: str) -> float | None:
+    """The first of these that is a number, or text that spells one. With no paths, `data` itself."""
+    for value in [dig(data, path) for path in paths] or [data]:
+        if isinstance(value, str) and _NUMBER.fullmatch(digits := plain(value[:40]).replace(" ", "")):
+            value = float(digits)
+        if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= NUMBER:
+            return value
+    return None
+
+
+def whole(data: object, *paths: str) -> int:
+    """As `number`, but 0 where there is none."""
+    return int(number(data, *paths) or 0)
+
+
+def words(data: object, *paths: str) -> str:
+    """The first of these that is text, or ""."""
+    texts = (dig(data, path) for path in paths)
+    return next((text[:FIELD_CHARACTERS].strip() for text in texts if isinstance(text, str) and text.strip()), "")
+
+
+def record(data: object, *paths: str) -> Record:
+    found = (dig(data, path) for path in paths)
+    return next((value for value in found if isinstance(value, dict)), {})
+
+
+def members(data: object, *paths: str) -> list[Any]:
+    """The members of a list. Foundry sometimes saves one as a mapping."""
+    value = dig(data, *paths)
+    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+
+
+def records(data: object, *paths: str) -> list[Record]:
+    return [member for member in members(data, *paths) if isinstance(member, dict)]
