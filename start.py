@@ -1,0 +1,72 @@
+"""Run Unseen from this folder, with nothing installed but Python 3.11 or later.
+
+    python start.py run storeroom      any `unseen` command
+    python start.py test               the tests; further words go to pytest
+
+The first run makes `.venv` from `requirements.lock`. Later runs reuse it until the lock changes.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+LOCK = ROOT / "requirements.lock"
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
+
+
+def prepare(for_tests: bool) -> None:
+    """Install what is missing. A stamp is left only on success, so an install that was cut short is done again."""
+    # The install points at this folder, so moving the folder also calls for a new one.
+    wanted = hashlib.sha256(LOCK.read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamps = [VENV / "unseen-installed", VENV / "unseen-dev-installed"][: 2 if for_tests else 1]
+    if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
+        return
+    print("Installing Unseen into .venv. This is needed only once.", file=sys.stderr)
+    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
+        # A Python that has been upgraded or removed leaves dead links, which would be kept.
+        for link in PYTHON.parent.glob("python*"):
+            if not link.exists():
+                link.unlink()
+        _step([sys.executable, "-m", "venv", VENV], "could not make .venv (Debian and Ubuntu need python3-venv).")
+    install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", LOCK.name]
+    _step(
+        [PYTHON, *install, "--editable", ".[dev]" if for_tests else "."],
+        "could not install the libraries. The first run needs the internet.",
+    )
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def _step(command: "list[str | Path]", failure: str) -> None:
+    # Standard output is kept for the command itself, which a program may be reading.
+    if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit(f"start.py: {failure}")
+
+
+def main(words: "list[str]") -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"start.py: Unseen needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    testing = words[:1] == ["test"]
+    try:
+        prepare(testing)
+    except KeyboardInterrupt:
+        return 130
+    # -P keeps a stray .py file in the user's folder from being imported.
+    command = [str(PYTHON), "-P", "-m", *(["pytest", "-n", "auto", *words[1:]] if testing else ["unseen", *words])]
+    if testing:
+        os.chdir(ROOT)
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # Windows cannot hand the process over. Ctrl-C reaches the command too, which ends in its own way.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.run(command).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
