@@ -29,7 +29,7 @@ def chain(*points, **settings):
     return [Wall(start, end, **settings) for start, end in pairwise(points)]
 
 
-def random_map(rng, size=6, signs="###+'=~~%", fine=(1, 1, 1, 2, 4, 64), special=False, kinds=KINDS):
+def random_map(rng, size=6, signs="###+'=~~%", fine=(1, 1, 1, 2, 4, 64), special=False, kinds=KINDS, gaps=False):
     width, height = rng.randint(2, size), rng.randint(2, size)
     parts = rng.choice(fine)
 
@@ -51,7 +51,10 @@ def random_map(rng, size=6, signs="###+'=~~%", fine=(1, 1, 1, 2, 4, 64), special
         walls.append(Wall(start, end, rng.choice(kinds), **extra))
     share = rng.choice([0, 0.1, 0.3]) if signs else 0
     squares = [(x, y) for x in range(width) for y in range(height) if rng.random() < share]
-    return Map(width, height, tuple(walls), tuple(Area((square,), SIGNS[rng.choice(signs)]) for square in squares))
+    areas = tuple(Area((square,), SIGNS[rng.choice(signs)]) for square in squares)
+    # On whole points and short walls there are no hairline gaps, so tracing changes only what a graze does.
+    coarse = parts == 1 and size <= 6
+    return Map(width, height, tuple(walls), areas, traced=rng.choice([0, 2, len(walls)]) if coarse or gaps else 0)
 
 
 def random_space(rng, map, spans=(1, 1, 1, 1, 1, 2)):

@@ -126,6 +126,18 @@ def points(square, walls):
     return [*found, middle]
 
 
+def inset(point, middle):
+    return moved(point, [(to > at) - (to < at) for at, to in zip(point, middle, strict=True)], RING)
+
+
+def cuts_thick(p, p_middle, q, q_middle, map, walls):
+    """Whether the line, drawn from a hair inside both squares, meets a traced wall."""
+    traced = [{exact(wall.start), exact(wall.end)} for wall in map.walls[: map.traced]]
+    p, q = inset(p, p_middle), inset(q, q_middle)
+    thick = [(a, b) for a, b, weight in walls if weight == 2 and {a, b} in traced]
+    return any(side(a, b, p) * side(a, b, q) < 0 and touches(p, q, a, b) for a, b in thick)
+
+
 def is_clear(p, p_middle, q, q_middle, walls, keep_to=0):
     """With `keep_to`, the thread must take that side of any wall that it runs along."""
     walls = [wall for wall in walls if touches(p, q, *wall[:2])]
@@ -186,7 +198,7 @@ def bundle(map, medium, first, second):
     walls, ends = barriers(map, medium, here), points(second, every)
     counts, seen = [], []
     for p in points(first, every):
-        clear = [is_clear(p, here, q, there, walls) for q in ends]
+        clear = [not cuts_thick(p, here, q, there, map, walls) and is_clear(p, here, q, there, walls) for q in ends]
         counts.append(clear[:4].count(False))
         for q in (q for q, ok in zip(ends, clear, strict=True) if ok):
             hand = side(p, q, here) if side(p, q, here) == side(p, q, there) else 0

@@ -63,7 +63,7 @@ def answers(board, space):
 @examples(30)
 @given(randoms)
 def test_swinging_doors_equals_drawing_them_so(rng):
-    map = random_map(rng, size=14, signs="#+'", kinds=("wall", "door", "door", "window"))
+    map = random_map(rng, size=14, gaps=True, signs="#+'", kinds=("wall", "door", "door", "window"))
     space = random_space(rng, map)
     for _ in range(3):
         swung = frozenset(door for door in board_of(map).doors if rng.random() < 0.3)
@@ -72,7 +72,7 @@ def test_swinging_doors_equals_drawing_them_so(rng):
         ]
         other = {"door": "open-door", "open-door": "door"}
         areas = [replace(area, kind=other[area.kind]) if area.squares[0] in swung else area for area in map.areas]
-        fresh = board_of(Map(map.width, map.height, tuple(walls), tuple(areas)))
+        fresh = board_of(Map(map.width, map.height, tuple(walls), tuple(areas), traced=map.traced))
         assert answers(board_of(map, swung), space) == answers(fresh, space)
 
 

@@ -76,4 +76,5 @@ def test_light_equals_the_exact_reference(rng):
     walls = reference.barriers(map, "light", source)
     middles = {square: reference.centre(square) for square in floor}
     expected = {square for square, at in middles.items() if reference.is_clear(source, source, at, at, walls)}
+    expected -= {s for s, at in middles.items() if reference.cuts_thick(source, source, at, at, map, walls)}
     assert set(lit(board_of(map), Light((float(source[0]), float(source[1]))))) == expected

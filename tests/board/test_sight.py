@@ -72,6 +72,13 @@ def test_hairline_gaps_are_closed_in_traced_walls(walls):
     assert cover("A...B", *walls, traced=len(walls)) is None
 
 
+def test_a_traced_wall_is_thick_enough_to_stop_a_graze():
+    screen = Wall((2, 1), (2, 2))
+    assert (cover("..... A...B .....", screen), cover("..... A...B .....", screen, traced=1)) == (2, None)
+    corridor = [*chain((0, 1), (2, 1), (5, 1)), *chain((0, 2), (3, 2), (5, 2))]
+    assert cover("..... A...B .....", *corridor, traced=4) == 0
+
+
 def test_a_typed_gap_is_left_open():
     assert cover("A...B", Wall((2, 0), (2, 0.48)), Wall((2, 0.52), (2, 1)), traced=1) is not None
 
@@ -156,17 +163,32 @@ def test_lines_equal_the_exact_reference(rng):
 @examples(150)
 @given(randoms)
 def test_a_field_equals_its_pairs(rng):
-    map = random_map(rng, size=rng.choice([5, 12, 40]), special=rng.random() < 0.25)
+    map = random_map(rng, size=rng.choice([5, 12, 40]), gaps=True, special=rng.random() < 0.25)
     board, observer, span = board_of(map), random_space(rng, map), rng.choice([1, 1, 1, 2])
     field, subjects = board.lines_from(observer, span), every_space(map, span)
     expected = board.lines([(observer, subject) for subject in subjects])
     assert [tuple(values[y, x] for values in field) for x, y, _ in subjects] == expected
 
 
+@examples(8)
+@given(randoms)
+def test_a_field_equals_its_pairs_among_many_walls(rng):
+    size, parts = rng.choice([40, 70]), rng.choice([1, 1, 8])
+    walls = []
+    for _ in range(rng.choice([100, 500])):
+        x, y, dx, dy = (rng.randint(-2 * parts, most * parts) / parts for most in (size, size, 2, 2))
+        walls.append(Wall((x, y), (x + dx, y + dy)))
+    map = Map(size, size, tuple(walls), traced=rng.choice([0, len(walls)]))
+    board, observer, subjects = board_of(map), random_space(rng, map, spans=[1]), every_space(map)
+    field = board.lines_from(observer)
+    expected = [(lines.sight, lines.blocked) for lines in board.lines([(observer, subject) for subject in subjects])]
+    assert list(zip(field.sight.ravel().tolist(), field.blocked.ravel().tolist(), strict=True)) == expected
+
+
 @examples(100)
 @given(randoms)
 def test_sight_is_symmetric(rng):
-    map = random_map(rng, size=10)
+    map = random_map(rng, size=10, gaps=True)
     board, a, b = board_of(map), random_space(rng, map), random_space(rng, map)
     there, back = board.lines_from(a, b.span), board.lines_from(b, a.span)
     for field in ("sight", "effect", "fogged"):
@@ -180,13 +202,13 @@ def turned(map, move, width, height):
 
     walls = tuple(replace(wall, start=move(*wall.start), end=move(*wall.end)) for wall in map.walls)
     areas = tuple(replace(area, squares=(space(Space(*area.squares[0]))[:2],)) for area in map.areas)
-    return Map(width, height, walls, areas), space
+    return Map(width, height, walls, areas, traced=map.traced), space
 
 
 @examples(60)
 @given(randoms)
 def test_lines_are_unchanged_by_mirroring_or_rotating(rng):
-    map = random_map(rng, size=8)
+    map = random_map(rng, size=rng.choice([6, 8]))
     # A centre that lies exactly on a wall has to be given to one side of it, and no choice is symmetric.
     ends = [(wall.start, wall.end) for wall in map.walls]
     spaces = [s for s in every_space(map) if not any(reference.holds(*wall, (s.x + 0.5, s.y + 0.5)) for wall in ends)]

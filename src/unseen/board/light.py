@@ -10,7 +10,7 @@ from unseen.board.layout import Layout
 from unseen.board.memo import frozen
 from unseen.board.plan import Plan
 from unseen.geometry.blockers import Blockers
-from unseen.geometry.fan import BATCH, Fan
+from unseen.geometry.fan import Fan
 from unseen.geometry.plane import HALF, UNIT, Array, centres, dot, nearest_on, snap
 from unseen.model.distance import Diagonals, squares_apart
 from unseen.model.map import Light
@@ -79,11 +79,7 @@ def _shines_on(blockers: Blockers, source: complex, columns: Array, rows: Array,
     near = blockers.walls.in_box(ends.real.min(), ends.imag.min(), ends.real.max(), ends.imag.max()).nonzero()[0]
     if len(near):
         fan = Fan(blockers, np.array([source]), np.zeros(1, complex), near, max(wanted.shape) // 2)
-        blocked = [
-            fan.trace(part.real.astype(np.float32), part.imag.astype(np.float32), np.zeros_like(part))[0][0]
-            for part in (targets[first : first + BATCH] for first in range(0, len(targets), BATCH))
-        ]
-        wanted[wanted.copy()] = ~np.concatenate(blocked)
+        wanted[wanted.copy()] = fan.clear(targets)
     return wanted
 
 

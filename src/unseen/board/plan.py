@@ -7,7 +7,7 @@ import numpy as np
 
 from unseen.board.ground import Ground, Paint
 from unseen.board.memo import Memo
-from unseen.geometry.blockers import BUCKET_SQUARES, Gate, Walls
+from unseen.geometry.blockers import Gate, Walls
 from unseen.geometry.cells import Buckets
 from unseen.geometry.contact import OPAQUE
 from unseen.geometry.outlines import bridges, clip, outline
@@ -87,6 +87,7 @@ class Plan:
         self.walls: tuple[Wall, ...] = map.walls
         self.paint = Paint(map.width, map.height, map.areas)
         self.solid = self.paint.where(Ground.SOLID)
+        self.nowhere = np.broadcast_to(False, self.solid.shape)
         self.memo = Memo(MEMO_BYTES)
         self._layers: dict[Medium, Layer] = {}
 
@@ -99,7 +100,7 @@ class Plan:
             bridge_a, bridge_b, joined = bridges(a[traced], b[traced], HAIRLINE, map.width, map.height)
             a, b = np.concatenate((a, bridge_a)), np.concatenate((b, bridge_b))
             self._joins = np.concatenate((self._joins, traced[joined]), axis=1)
-        self.thin = len(a)
+        self.thin, self._traced = len(a), map.traced
 
         door_y, door_x = self.paint.where(Ground.DOOR).nonzero()
         corners = centres(door_x, door_y)[:, None] + OUTWARD[:4] * HALF
@@ -160,7 +161,11 @@ class Plan:
             same = np.array_equal(other.segments, segments) and np.array_equal(other.weight, weight)
             if same and gate is None and other.gate is None:
                 return other
-        return Layer(Walls(self.a[segments], self.b[segments], self.solid), segments, weight, gate)
+        # A traced wall stands for one with some thickness. Among only those, the map's edge may as well be one too.
+        thick = np.pad(self._joins[0] < self._traced, (0, len(self.a) - self.thin))[segments]
+        if not (self.drawn_doors or self.solid.any()) and thick[segments < self.thin].all():
+            thick[:] = True
+        return Layer(Walls(self.a[segments], self.b[segments], thick, self.solid), segments, weight, gate)
 
     def _gate(self, medium: Medium, segments: Array) -> Gate | None:
         """The test of one-way walls and of those that depend on the source's distance, if there are any."""
@@ -211,7 +216,7 @@ class Plan:
     def low_walls(self) -> tuple[Array, Array, Buckets] | None:
         low = (self.stops("low") * self.per_segment(~self.open_walls)).nonzero()[0]
         a, b = self.a[low], self.b[low]
-        return (a, b, Buckets(a, b, self.width, self.height, BUCKET_SQUARES)) if len(low) else None
+        return (a, b, Buckets(a, b, self.width, self.height, 2)) if len(low) else None
 
     def holds(self, x: int, y: int, span: int = 1) -> bool:
         return 0 <= x <= self.width - span and 0 <= y <= self.height - span

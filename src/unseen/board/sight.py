@@ -118,7 +118,7 @@ def lines_from(layout: Layout, observer: Space, span: int) -> LinesField:
     opaque, solid = layout.blockers("sight"), layout.blockers("effect")
     sight, blocked = np.zeros(shape, bool), np.full(shape, NO_SIGHT, np.uint8)
     effect = sight if solid is opaque else np.zeros(shape, bool)
-    fogged = low = np.broadcast_to(False, shape)
+    fogged = low = plan.nowhere
     unveiled = np.zeros(shape if plan.fog is not None else 0, bool)
 
     columns, rows = range(observer.x, observer.x + observer.span), range(observer.y, observer.y + observer.span)

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from unseen.geometry.cells import Buckets, cells_along
-from unseen.geometry.contact import Rays, judge, meets
+from unseen.geometry.contact import Contacts, Rays, judge, meets
 from unseen.geometry.plane import ASIDE, CENTRE, HALF, OUTWARD, UNIT, Array, centres, cross, distinct, dot
 
-BUCKET_SQUARES = 4
+# The side of a cell of the index, in mean distances between walls.
+BUCKET = 1.4
 
 # Given sources and walls, whether each wall stands in the way of what comes from that source.
 Gate = Callable[[Array, Array], Array]
 
 
 class Touches(NamedTuple):
-    """The corners that have a wall on them, or between them and their centre."""
+    """The corners that have a wall between them and their centre."""
 
     # Each such corner as `square * 4 + corner`, in order.
     corners: Array
@@ -28,11 +29,12 @@ class Touches(NamedTuple):
 
 
 class Lattice(NamedTuple):
-    """Every square's five points, numbered so that squares share a corner that no wall comes near."""
+    """Every square's five points. They are numbered: grid vertices, centres, and from `fixed` up the `Touches`."""
 
-    # The numbers, shaped (5, height, width). Those from `shared` up are the touched corners, in order.
-    number: Array
-    shared: int
+    # Shaped (5, height, width): four times the point's number, plus which corner it is where it is a shared vertex.
+    use: Array
+    vertices: int
+    fixed: int
     x: Array
     y: Array
 
@@ -40,18 +42,25 @@ class Lattice(NamedTuple):
 class Walls:
     """Segments from `a` to `b`, with all that holds whichever doors are open. Each part is built on first use."""
 
-    def __init__(self, a: Array, b: Array, solid: Array) -> None:
-        self.a, self.b, self.solid = a, b, solid
+    def __init__(self, a: Array, b: Array, thick: Array, solid: Array) -> None:
+        self.a, self.b, self.thick, self.solid = a, b, thick, solid
         self.height, self.width = solid.shape
+        self.ends = np.array((a, b))
+        # Whole units fit single precision, which is quicker where nothing is multiplied.
+        self.rough_ends = np.array((self.ends.real, self.ends.imag), np.float32)
         self.west, self.east = np.minimum(a.real, b.real), np.maximum(a.real, b.real)
         self.north, self.south = np.minimum(a.imag, b.imag), np.maximum(a.imag, b.imag)
 
     def in_box(self, west: Array | float, north: Array | float, east: Array | float, south: Array | float) -> Array:
         return np.asarray((self.east >= west) & (self.west <= east) & (self.south >= north) & (self.north <= south))
 
+    def contacts(self, line: Array, wall: Array, weight: Array) -> Contacts:
+        return Contacts(line, self.a.take(wall), self.b.take(wall), weight, self.thick.take(wall))
+
     @cached_property
     def buckets(self) -> Buckets:
-        return Buckets(self.a, self.b, self.width, self.height, BUCKET_SQUARES)
+        squares_each = self.solid.size / max(len(self.a), 1)
+        return Buckets(self.a, self.b, self.width, self.height, min(max(round(BUCKET * squares_each**0.5), 1), 16))
 
     @cached_property
     def touches(self) -> Touches:
@@ -62,7 +71,7 @@ class Walls:
         a, b = self.a[wall] - centre, self.b[wall] - centre
         row, corner = meets(np.zeros(1, complex), OUTWARD[:CENTRE] * HALF, a[:, None], b[:, None])[0].nonzero()
         room = _room(a[row], b[row], OUTWARD[corner])
-        row, corner, room = row[room <= HALF], corner[room <= HALF], room[room <= HALF]
+        row, corner, room = row[room < HALF], corner[room < HALF], room[room < HALF]
         key = (y[row] * self.width + x[row]) * 4 + corner
         corners = distinct(key)
         return Touches(corners, corners.searchsorted(key), wall[row], room)
@@ -73,15 +82,16 @@ class Walls:
         vertices = np.arange((height + 1) * (width + 1), dtype=np.int32).reshape(height + 1, width + 1)
         middles = np.arange(height * width, dtype=np.int32).reshape(height, width) + vertices.size
         number = np.array((vertices[:-1, :-1], vertices[:-1, 1:], vertices[1:, 1:], vertices[1:, :-1], middles))
-        shared = vertices.size + middles.size
+        fixed = vertices.size + middles.size
         square, corner = np.divmod(self.touches.corners, 4)
-        number.reshape(5, -1)[corner, square] = shared + np.arange(len(square))
+        number.reshape(5, -1)[corner, square] = fixed + np.arange(len(square))
         # Nothing stands in rock, so one point will do for all of it.
         number[:, self.solid] = middles[self.solid][:1]
+        use = number * 4 + np.arange(5, dtype=np.int32)[:, None, None] * (number < vertices.size)
         xs, ys = np.arange(width + 1, dtype=np.float32) * UNIT, np.arange(height + 1, dtype=np.float32) * UNIT
         x = np.concatenate((np.tile(xs, height + 1), np.tile(xs[:-1] + HALF, height)))
         y = np.concatenate((ys.repeat(width + 1), (ys[:-1] + HALF).repeat(width)))
-        return Lattice(number, shared, x, y)
+        return Lattice(use, vertices.size, fixed, x, y)
 
 
 def _room(a: Array, b: Array, outward: Array) -> Array:
@@ -111,8 +121,12 @@ class Blockers:
         """What each wall weighs against a line from each source."""
         return self.weight[wall] if self.gate is None else self.weight[wall] * self.gate(source, wall)
 
+    def weights_from(self, source: complex) -> Array:
+        """What every wall weighs against lines from one source."""
+        return self.weight if self.gate is None else self.weights(np.array([source]), np.arange(len(self.weight)))
+
     @cached_property
-    def touched(self) -> tuple[Array, Array]:
+    def pulled(self) -> tuple[Array, Array]:
         """The touched corners, pulled back to their centres' side of the walls, and the way out to each."""
         touches = self.walls.touches
         room = np.full(len(touches.corners), float(HALF))
@@ -127,11 +141,19 @@ class Blockers:
         lattice = self.walls.lattice
         outward = OUTWARD[:, None].repeat(len(x), 1)
         points = centres(x, y) + outward * HALF
-        slot = lattice.number[:, y, x] - lattice.shared
+        slot = (lattice.use[:, y, x] >> 2) - lattice.fixed
         moved = slot >= 0
         slot = slot[moved]
-        points[moved], outward[moved] = self.touched[0][slot], self.touched[1][slot]
+        points[moved], outward[moved] = self.pulled[0][slot], self.pulled[1][slot]
         return points, outward
+
+    def points_of(self, x: int, y: int) -> tuple[Array, Array]:
+        """The same for one square."""
+        lattice = self.walls.lattice
+        if max(lattice.use[:, y, x].tolist()) < 4 * lattice.fixed:
+            return OUTWARD * HALF + complex(x * UNIT + HALF, y * UNIT + HALF), OUTWARD
+        points, outward = self.points(np.array([x]), np.array([y]))
+        return points[:, 0], outward[:, 0]
 
     def clear(self, p: Array, q: Array) -> Array:
         """Whether each of a few lines between any points is clear."""
@@ -142,4 +164,4 @@ class Blockers:
         line, wall = meets(p[:, None], q[:, None], walls.a[near], walls.b[near])[0].nonzero()
         wall, inside = near[wall], np.zeros(len(line), complex)
         rays = Rays(p[line], q[line], inside, inside)
-        return ~judge(rays, line, walls.a[wall], walls.b[wall], self.weights(rays.p, wall), len(p)).blocked
+        return ~judge(rays, walls.contacts(line, wall, self.weights(rays.p, wall)), len(p)).blocked

@@ -21,8 +21,7 @@ class Bundle(NamedTuple):
 
 def pack(lines: Array) -> Array:
     """Booleans with the observer's five points on the first axis, as bits."""
-    flags = lines.view(np.uint8)
-    return np.asarray(flags[0] + flags[1] * 2 + flags[2] * 4 + flags[3] * 8 + flags[4] * 16)
+    return np.asarray(np.add.reduce(lines.view(np.uint8) * BITS.reshape(5, *[1] * (lines.ndim - 1)), dtype=np.uint8))
 
 
 def unpack(bits: Array) -> Array:

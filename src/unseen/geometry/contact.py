@@ -3,6 +3,8 @@
 A line is clear if a thread laid along it can get from one end's own side to the other's without crossing a wall. It may
 bend round a wall's end, but not through a joint. So each stretch of contact (a point, or a run along walls) is passed
 wholly on the left or wholly on the right, and costs whatever sticks out on the cheaper side.
+
+A thick wall is stricter: a line must also miss it when drawn from a hair inside both squares.
 """
 
 from typing import NamedTuple
@@ -14,6 +16,9 @@ from unseen.geometry.plane import Array, cross, own_side
 # What a line may not cross in all. A wall weighs this much, or 1 if only the second such wall stops a line.
 OPAQUE = 2
 
+# Small enough that it never outweighs a whole unit in any product.
+_HAIR = 2.0**-26
+
 
 class Rays(NamedTuple):
     """Lines from `p` to `q`. Each end has the direction in which it lies from its square's centre, or 0."""
@@ -24,20 +29,59 @@ class Rays(NamedTuple):
     q_outward: Array
 
 
+class Contacts(NamedTuple):
+    """One row for each wall that a line might touch, as `meets` finds: the line's number, and the wall."""
+
+    line: Array
+    a: Array
+    b: Array
+    weight: Array
+    thick: Array
+
+
 class Verdict(NamedTuple):
-    """For each line: it is blocked; it is blocked if it must keep left of what it runs along; likewise right."""
+    """For each line: it is blocked; it is that, or slides along something on the same side as both its squares."""
 
     blocked: Array
-    on_left: Array
-    on_right: Array
+    dark: Array
 
 
-def judge(rays: Rays, line: Array, a: Array, b: Array, weight: Array, count: int) -> Verdict:
-    """Judge `count` lines, given one row for each wall `a` to `b` that a line might touch, with that line's ray.
+def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
+    """Judge `count` lines, given each contact once, and for each the ray of its line."""
+    if not contacts.thick.any():
+        return _thread(rays, contacts, count)
+    cuts, unsure = _inset(rays, contacts.a, contacts.b)
+    thick = contacts.thick & (contacts.weight == OPAQUE)
+    blocked, doubted = np.zeros((2, count), bool)
+    blocked[contacts.line[cuts & thick]] = True
+    doubted[contacts.line[unsure | ~thick]] = True
+    rows = (doubted & ~blocked)[contacts.line].nonzero()[0]
+    if not len(rows):
+        return Verdict(blocked, blocked)
+    rest = _thread(Rays(*(part[rows] for part in rays)), Contacts(*(part[rows] for part in contacts)), count)
+    return Verdict(*(verdict | blocked for verdict in rest))
 
-    A row's ray and wall must each reach the other's endless line, as `meets` finds. No row may be repeated.
-    """
+
+def _inset(rays: Rays, a: Array, b: Array) -> tuple[Array, Array]:
+    """Whether each line, with its ends a hair inside their squares, meets its wall; and if an end is still on it."""
+    p, q, p_outward, q_outward = rays
+    # The cross products are taken term by term in powers of the hair, which keeps their signs exact.
+    wall = (b - a).conjugate()
+    start = (wall * (a - p)).imag + _HAIR * (wall * p_outward).imag
+    line_ends = start * ((wall * (a - q)).imag + _HAIR * (wall * q_outward).imag)
+    cuts = line_ends < 0
+    rows = cuts.nonzero()[0]
+    p, q, p_outward, q_outward, a, b = (part.take(rows) for part in (*rays, a, b))
+    along, turn, ends = (q - p).conjugate(), (p_outward - q_outward).conjugate(), np.array((a - p, b - p))
+    hairs = (turn * ends).imag + ((along * p_outward).imag + _HAIR * (turn * p_outward).imag)
+    a_side, b_side = (along * ends).imag + _HAIR * hairs
+    cuts[rows] = a_side * b_side <= 0
+    return cuts, line_ends == 0
+
+
+def _thread(rays: Rays, contacts: Contacts, count: int) -> Verdict:
     p, q = rays.p, rays.q
+    line, a, b, weight, _ = contacts
     ends = np.array((a, b))
     from_p, from_q = ends - p, ends - q
     p_side, q_side = own_side(np.array((rays.p_outward, rays.q_outward)))
@@ -70,14 +114,17 @@ def judge(rays: Rays, line: Array, a: Array, b: Array, weight: Array, count: int
     stretch = begins.cumsum() - 1
     left = np.bincount(stretch, ((sticks_out > 0).sum(0) * weight)[order])
     right = np.bincount(stretch, ((sticks_out < 0).sum(0) * weight)[order])
-    slides = np.bincount(stretch, last - first) > 0
     cheaper = np.minimum(left, right)
-    owner = line[order[begins]]
-    return Verdict(
-        np.bincount(owner, cheaper, count) >= OPAQUE,
-        np.bincount(owner, np.where(slides, left, cheaper), count) >= OPAQUE,
-        np.bincount(owner, np.where(slides, right, cheaper), count) >= OPAQUE,
-    )
+    leaders = order[begins]
+    owner = line[leaders]
+    blocked = np.bincount(owner, cheaper, count) >= OPAQUE
+    runs_along = np.bincount(stretch, last - first) > 0
+    if not runs_along.any():
+        return Verdict(blocked, blocked)
+    hands = np.sign(cross(np.array((rays.p_outward[leaders], rays.q_outward[leaders])), along[leaders]))
+    hand = (hands[0] + hands[1]) * runs_along
+    squarely = np.where(hand == 2, left, np.where(hand == -2, right, cheaper))
+    return Verdict(blocked, np.bincount(owner, squarely, count) >= OPAQUE)
 
 
 def meets(p: Array, q: Array, a: Array, b: Array) -> tuple[Array, Array]:

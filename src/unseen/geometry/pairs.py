@@ -6,14 +6,14 @@ import numpy as np
 
 from unseen.geometry.blockers import Blockers, Walls
 from unseen.geometry.bundle import ALL, Bundle, pack
-from unseen.geometry.contact import OPAQUE, Rays, judge, meets
+from unseen.geometry.contact import OPAQUE, Rays, judge
 from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, cross, distinct
 
 # Up to this many pairs times walls, trying them all is quicker than using an index.
 FEW = 40_000
 # Pairs at a time, and pair-wall rows at a time: they bound memory and keep the work in the processor's cache.
 BATCH = 4096
-ROWS = 1024
+ROWS = 512
 FIRST_LEG = 4 * UNIT
 
 
@@ -56,15 +56,15 @@ def _lines(blockers: Blockers, x0: Array, y0: Array, x1: Array, y1: Array) -> tu
     # Clean crossings settle most lines. Each leg looks only at the pairs that still have a line open.
     doubts = []
     for pair, wall in _legs(walls, p[CENTRE], q[CENTRE], blocked):
+        pair, wall = _in_the_way(blockers, p[CENTRE], q[CENTRE], pair, wall, blocked)
         weight = blockers.weights(p[CENTRE, pair], wall)
-        pair, wall, weight = _in_the_way(walls, p[CENTRE], q[CENTRE], pair, wall, weight, blocked)
         for first in range(0, len(pair), ROWS):
             these, those = pair[first : first + ROWS], wall[first : first + ROWS]
-            touch, crossing = meets(p[:, None, these], q[:, these], walls.a[those], walls.b[those])
+            touch, crossing = _meetings(p.take(these, 1), q.take(these, 1), walls.a[those], walls.b[those])
             crossing &= weight[first : first + ROWS] == OPAQUE
-            ray, row = crossing.reshape(25, -1).nonzero()
-            blocked.reshape(25, -1)[ray, these[row]] = True
-            ray, row = (touch & ~blocked[..., these]).reshape(25, -1).nonzero()
+            starts = np.flatnonzero(np.diff(these, prepend=-1))
+            blocked[..., these[starts]] |= np.logical_or.reduceat(crossing, starts, axis=2)
+            ray, row = np.divmod(np.flatnonzero(touch > blocked.take(these, 2)), len(these))
             doubts.append((ray * count + these[row]) * len(walls.a) + those[row])
     if not doubts:
         return blocked, blocked
@@ -77,17 +77,21 @@ def _lines(blockers: Blockers, x0: Array, y0: Array, x1: Array, y1: Array) -> tu
     start, end, pair = np.unravel_index(line, blocked.shape)
     rays = Rays(p[start, pair], q[end, pair], outward[start, pair], outward[end, pair + count])
     weight = blockers.weights(p[CENTRE, pair], wall)
-    verdict = judge(rays, line, walls.a[wall], walls.b[wall], weight, blocked.size)
-    blocked |= verdict.blocked.reshape(blocked.shape)
+    verdict = judge(rays, walls.contacts(line, wall, weight), blocked.size)
+    return blocked | verdict.blocked.reshape(blocked.shape), blocked | verdict.dark.reshape(blocked.shape)
 
-    along = rays.q - rays.p
-    p_hand, q_hand = cross(rays.p_outward, along), cross(rays.q_outward, along)
-    slides = (verdict.on_left[line] & (p_hand > 0) & (q_hand > 0)) | (
-        verdict.on_right[line] & (p_hand < 0) & (q_hand < 0)
-    )
-    dark = blocked.copy()
-    dark.ravel()[line[slides]] = True
-    return blocked, dark
+
+def _meetings(p: Array, q: Array, a: Array, b: Array) -> tuple[Array, Array]:
+    """`meets` for all 25 lines from points `p` to `q`, sharing the sums that they have in common."""
+    p, q, wall = p - a, q - a, b - a
+    p_side, q_side = cross(wall, p)[:, None].copy(), cross(wall, q).copy()
+    a_side = p.real[:, None].copy() * q.imag.copy()
+    a_side -= p.imag[:, None].copy() * q.real.copy()
+    worse = a_side + p_side
+    worse -= q_side
+    worse *= a_side
+    np.maximum(worse, np.multiply(p_side, q_side, out=a_side), out=worse)
+    return worse <= 0, worse < 0
 
 
 def _legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Array, Array]]:
@@ -104,30 +108,31 @@ def _legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Ar
     while len(going := ((length > done) & (np.bitwise_and.reduce(pack(blocked)) != ALL)).nonzero()[0]):
         start, way = p[going], heading[going]
         pair, wall = walls.buckets.near(start + way * done, start + way * np.minimum(length[going], reach), HALF)
-        pair, wall = np.divmod(distinct(going[pair] * len(walls.a) + wall), len(walls.a))
-        yield pair, wall
+        yield going[pair], wall
         done, reach = reach, reach * 3
 
 
 def _in_the_way(
-    walls: Walls, p: Array, q: Array, pair: Array, wall: Array, weight: Array, blocked: Array
-) -> tuple[Array, Array, Array]:
+    blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array, blocked: Array
+) -> tuple[Array, Array]:
     """Keep the rows whose wall enters the band swept between the squares; block the pairs whose band a wall severs."""
-    p, q, a, b = p[pair], q[pair], walls.a[wall], walls.b[wall]
-    along, edge = q - p, b - a
-    band, girth = _half_width(along), _half_width(edge)
-    a_side, b_side = cross(along, a - p), cross(along, b - p)
-    p_side, q_side = cross(edge, p - a), cross(edge, q - a)
-    wall_low, wall_high = np.minimum(a_side, b_side), np.maximum(a_side, b_side)
-    way_low, way_high = np.minimum(p_side, q_side), np.maximum(p_side, q_side)
+    walls, along = blockers.walls, q - p
+    # The wall's ends, to the side of the way, in half widths of the band. The margins cover rounding.
+    scale = along.conjugate() / np.maximum(_half_width(along), 1)
+    a_side, b_side = (walls.ends.take(wall, 1) * scale.take(pair)).imag - (p * scale).imag.take(pair)
+    low, high = np.minimum(a_side, b_side), np.maximum(a_side, b_side)
+    rows = ((low < 1.001) & (high > -1.001)).nonzero()[0]
+    pair, wall, spans = pair.take(rows), wall.take(rows), ((low < -1.001) & (high > 1.001)).take(rows)
 
-    severs = (np.minimum(-wall_low, wall_high) > band) & (np.minimum(-way_low, way_high) > girth) & (weight == OPAQUE)
+    p, a = p.take(pair), walls.a.take(wall)
+    edge, weight = walls.b.take(wall) - a, blockers.weights(p, wall)
+    p_side, q_side, girth = cross(edge, p - a), cross(edge, q.take(pair) - a), _half_width(edge)
+    low, high = np.minimum(p_side, q_side), np.maximum(p_side, q_side)
     severed = np.zeros(blocked.shape[-1], bool)
-    severed[pair[severs]] = True
+    severed[pair[spans & (np.minimum(-low, high) > girth) & (weight == OPAQUE)]] = True
     blocked |= severed
-    keep = (np.maximum(wall_low, -wall_high) <= band) & (np.maximum(way_low, -way_high) <= girth)
-    keep &= (weight > 0) & ~severed[pair]
-    return pair[keep], wall[keep], weight[keep]
+    keep = (np.maximum(low, -high) <= girth) & (weight > 0) & ~severed.take(pair)
+    return np.divmod(distinct((pair * len(walls.a) + wall)[keep]), len(walls.a))
 
 
 def _half_width(along: Array) -> Array:

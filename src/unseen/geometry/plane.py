@@ -57,7 +57,7 @@ def spread(first: Array, counts: Array) -> tuple[Array, Array]:
     """Ranges laid end to end: for each value of each `range(first, first + count)`, which range, and the value."""
     owner = np.arange(len(counts)).repeat(counts)
     shift = first - counts.cumsum() + counts
-    return owner, np.arange(len(owner)) + shift.repeat(counts)
+    return owner, np.arange(len(owner)) + shift.take(owner)
 
 
 def distinct(values: Array) -> Array:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from unseen.geometry.cells import cells_along
-from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, cross
+from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, centres, cross
 from unseen.geometry.steps import shifted
 
 # Pairs at a time, and pair-square rows at a time, which bound memory.
 BATCH = 2048
-ROWS = 2048
+ROWS = 512
+# Where along a line to look for deep fog before looking closely.
+SAMPLES = (np.arange(8) + 0.5) / 8
 
 
 class Boxes(NamedTuple):
@@ -63,8 +65,15 @@ class Veil:
     def hides(self, p: Array, q: Array, open_lines: Array, observers: Boxes, subjects: Boxes) -> Array:
         """Whether all the open lines (5, 5, pairs) from points `p` to `q` (5, pairs) pass through the veil."""
         hidden = np.zeros(p.shape[1], bool)
-        for first in range(0, len(hidden), BATCH):
-            part = slice(first, first + BATCH)
+        for share in SAMPLES:
+            sample = (p[CENTRE] + (q[CENTRE] - p[CENTRE]) * share) / UNIT
+            x, y = sample.real.astype(np.intp), sample.imag.astype(np.intp)
+            rows = (self._deep[y, x] & ~hidden).nonzero()[0]
+            x, y = x[rows], y[rows]
+            hidden[rows] = ~(observers.pick(rows).hold(x, y, 1) | subjects.pick(rows).hold(x, y, 1))
+        rest = (~hidden).nonzero()[0]
+        for first in range(0, len(rest), BATCH):
+            part = rest[first : first + BATCH]
             hidden[part] = self._hides(
                 p[:, part], q[:, part], open_lines[..., part], observers.pick(part), subjects.pick(part)
             )
@@ -75,16 +84,14 @@ class Veil:
         pair, x, y = cells_along(p[CENTRE], q[CENTRE], HALF, UNIT, width, height)
         rows = self.squares[y, x].nonzero()[0]
         pair, x, y = pair[rows], x[rows], y[rows]
-        near, far = observers.pick(pair), subjects.pick(pair)
-        middle = (x + 1j * y) * UNIT + complex(HALF, HALF)
-        rows = (self._deep[y, x] & ~near.hold(x, y, 1) & ~far.hold(x, y, 1)).nonzero()[0]
-        left, right = brushes(p[CENTRE, pair[rows]], q[CENTRE, pair[rows]], middle[rows])
-        buried = np.zeros(p.shape[1], bool)
-        buried[pair[rows[left & right]]] = True
+        rows = (~(observers.pick(pair).hold(x, y) | subjects.pick(pair).hold(x, y))).nonzero()[0]
+        pair, middle = pair[rows], centres(x[rows], y[rows])
 
-        rows = (~(buried[pair] | near.hold(x, y) | far.hold(x, y))).nonzero()[0]
+        # Most pairs are settled by their middle line alone.
+        left, right = brushes(p[CENTRE, pair], q[CENTRE, pair], middle)
         met = np.zeros(p.shape[1], bool)
-        met[pair[rows]] = True
+        met[pair[left | right | ~open_lines[CENTRE, CENTRE, pair]]] = True
+        rows = met[pair].nonzero()[0]
         hands = np.zeros((2, *open_lines.shape), bool)
         for first in range(0, len(rows), ROWS):
             these = pair[rows[first : first + ROWS]]
@@ -98,8 +105,8 @@ class Veil:
         square_on = (along.real == 0) | (along.imag == 0)
         p_hand, q_hand = cross(along, p[CENTRE] - p), cross(along, q[CENTRE] - q)
         slides = (left & (p_hand > 0) & (q_hand > 0)) | (right & (p_hand < 0) & (q_hand < 0))
-        buried[met] = ((left & right) | (slides & square_on) | ~open_lines[..., met]).all((0, 1))
-        return buried
+        met[met.copy()] = ((left & right) | (slides & square_on) | ~open_lines[..., met]).all((0, 1))
+        return met
 
 
 def behind_squares(squares: Array, observers: Boxes, subjects: Boxes) -> tuple[Array, Array]:
@@ -110,7 +117,7 @@ def behind_squares(squares: Array, observers: Boxes, subjects: Boxes) -> tuple[A
     near, far = observers.pick(pair), subjects.pick(pair)
     rows = (squares[y, x] & far.hold(x, y, 1) & ~far.hold(x, y) & ~near.hold(x, y)).nonzero()[0]
     pair = pair[rows]
-    left, right = brushes(p[pair], q[pair], (x[rows] + 1j * y[rows]) * UNIT + complex(HALF, HALF))
+    left, right = brushes(p[pair], q[pair], centres(x[rows], y[rows]))
     return np.bincount(pair, left, len(p)) > 0, np.bincount(pair, right, len(p)) > 0
 
 

@@ -1,0 +1,192 @@
+"""The directions round each of a few sources, cut into wedges, and the walls that matter in each.
+
+Depth is |dx| + |dy|, and wedges cut that diamond evenly, so that equal directions always round into the same wedge.
+Along a wall, nearness (1 / depth) is then linear in the direction, and so is bounded by its values at a wedge's edges.
+"""
+
+from cmath import phase
+from functools import cache
+from math import pi, tau
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from unseen.geometry.blockers import Walls
+from unseen.geometry.contact import OPAQUE
+from unseen.geometry.plane import Array, own_side, spread
+
+# Nearness is inexact, so it is trusted only beyond this factor.
+SLACK = 1.002
+ENDLESS = 1e-12
+# With over three times this many walls, the nearest are cast first, and the rest only where those leave a view.
+NEAREST = 120
+
+
+class Entries(NamedTuple):
+    """A row for each wall that matters in a wedge: the slot, the `Faces` row, and the wall's greatest nearness."""
+
+    slot: Array
+    face: Array
+    nearest: Array
+
+
+class Faces(NamedTuple):
+    """Walls as a source sees them: ends from the source, with `last` to the left of `first`, and their cross product.
+
+    All three are 0 for a wall that the source lies on.
+    """
+
+    wall: Array
+    first: Array
+    last: Array
+    area: Array
+
+
+Table = TypeVar("Table", Entries, Faces)
+
+
+def _joined(first: Table, second: Table) -> Table:
+    return type(first)(*(np.concatenate(columns) for columns in zip(first, second, strict=True)))
+
+
+def wedge_and_depth(dx: Array, dy: Array, wedges: int) -> tuple[Array, Array]:
+    depth = abs(dx)
+    depth += abs(dy)
+    turn = dx / np.maximum(depth, 1)
+    turn += 1
+    np.copysign(turn, dy, out=turn)
+    turn *= -wedges // 4
+    turn += wedges // 2
+    wedge = turn.astype(np.int32)
+    wedge &= wedges - 1
+    return wedge, depth
+
+
+@cache
+def edges(wedges: int) -> Array:
+    """The direction of each wedge's first edge, at depth 1, for two turns."""
+    turn = np.arange(2 * wedges + 1) % wedges * 4 / wedges
+    x = abs(turn - 2) - 1
+    return np.asarray(x + 1j * np.copysign(1 - abs(x), 2 - turn))
+
+
+class Wedges:
+    """Slots are numbered `source * (count + 1) + wedge`. Each source's last is for a target at the very same point.
+
+    `horizon` is, for each slot, the nearness at which it is surely blocked.
+    """
+
+    def __init__(self, walls: Walls, wall: Array, weight: Array, sources: Array, outward: Array, count: int) -> None:
+        self.count, self.stride = count, count + 1
+        self._walls, self._weight, self._sources, self._outward = walls, weight, sources, outward
+        self.horizon = np.full(len(sources) * self.stride, ENDLESS)
+        if len(wall) <= 3 * NEAREST:
+            self.faces, self.entries = self._cast(*self._every_source(wall))
+            return
+        x, y = sources[-1].real, sources[-1].imag
+        away = np.maximum(np.maximum(walls.west - x, x - walls.east), np.maximum(walls.north - y, y - walls.south))[
+            wall
+        ]
+        limit = np.partition(away, NEAREST)[NEAREST]
+        faces, entries = self._cast(*self._every_source(wall[away <= limit]))
+        more_faces, more = self._cast(*self._in_view(wall[away > limit], limit - abs(sources - sources[-1]).max()))
+        more = more._replace(face=more.face + len(faces.wall))
+        self.faces, self.entries = _joined(faces, more_faces), _joined(entries, more)
+
+    def _every_source(self, wall: Array) -> tuple[Array, Array]:
+        return np.arange(len(self._sources)).repeat(len(wall)), np.concatenate([wall] * len(self._sources))
+
+    def _in_view(self, wall: Array, depth: float) -> tuple[Array, Array]:
+        """Source and wall, for the walls that lie in a wedge which is still open at `depth`."""
+        count, sources = self.count, self._sources.astype(np.complex64)[:, None]
+        x, y = self._walls.rough_ends.take(wall, axis=2)[:, :, None]
+        (start, end), _ = wedge_and_depth(x - sources.real, y - sources.imag, count)
+        is_open = self.horizon.reshape(-1, self.stride)[:, :count] * depth <= 1
+        opens = np.concatenate((is_open, is_open), axis=1).cumsum(dtype=np.int32)
+        # A wall spans less than half a turn. Near a half, it is not plain which half.
+        turn = (end - start) & (count - 1)
+        width = np.minimum(turn, count - turn)
+        first = np.where(turn == width, start, end) + np.arange(0, len(opens), 2 * count, dtype=np.int32)[:, None]
+        opens = np.concatenate(([0], opens))
+        source, which = ((opens.take(first + width + 1) > opens.take(first)) | (width >= count // 2 - 1)).nonzero()
+        return source, wall[which]
+
+    def _cast(self, source: Array, wall: Array) -> tuple[Faces, Entries]:
+        """Enter each wall in the wedges of its source, and bring their horizons in."""
+        count = self.count
+        ends = self._walls.ends.take(wall, axis=1) - self._sources.take(source)
+        product = ends[0].conjugate() * ends[1]
+        ends = np.where(product.imag > 0, ends, ends[::-1])
+        area = abs(product.imag)
+        rough = ends.astype(np.complex64)
+        wedge, _ = wedge_and_depth(rough.real, rough.imag, count)
+        widths = ((wedge[1] - wedge[0]) & (count - 1)).astype(np.intp) + 1
+
+        face, turn = spread(wedge[0], widths)
+        edge_on = area == 0
+        normal = ((ends[0] - ends[1]).conjugate() * (1 / (area + edge_on))).take(face)
+        at_first, at_second = (normal * edges(count).take(turn)).imag, (normal * edges(count)[1:].take(turn)).imag
+        nearest, farthest = np.maximum(at_first, at_second), np.minimum(at_first, at_second)
+        slot = (source * self.stride).take(face) + (turn & (count - 1))
+
+        # A wall hides nothing for sure in the wedges where it ends.
+        closes = widths.cumsum() - 1
+        opens = closes - widths + 1
+        farthest[opens] = farthest[closes] = 0
+        farthest *= (((self._weight.take(wall) == OPAQUE) & ~edge_on) / SLACK).take(face)
+        np.maximum.at(self.horizon, slot, farthest)
+
+        nearest *= SLACK
+        nearest[opens[edge_on]] = np.inf
+        underfoot = edge_on & (product.real <= 0)
+        held = underfoot.nonzero()[0]
+        if len(held):
+            nearest[underfoot.take(face)] = 0
+            own = self._on_walls(held, source[held], wall[held], ends[:, held], wedge[:, held])
+            ends[:, held] = 0
+        matters = (nearest >= self.horizon.take(slot)).nonzero()[0]
+        entries = Entries(slot.take(matters), face.take(matters), nearest.take(matters))
+        if len(held):
+            entries = _joined(entries, Entries(np.array(own[0]), np.array(own[1]), np.full(len(own[0]), np.inf)))
+        return Faces(wall, ends[0], ends[1], area), entries
+
+    def _on_walls(
+        self, face: Array, source: Array, wall: Array, ends: Array, wedge: Array
+    ) -> tuple[list[int], list[int]]:
+        """Shut the wedges behind walls that sources lie on, and give the slots and faces that still need testing."""
+        count = self.count
+        thick, opaque = self._walls.thick[wall].tolist(), (self._weight[wall] == OPAQUE).tolist()
+        own_sides, outward = own_side(self._outward).conjugate().tolist(), self._outward.tolist()
+        ends_of, wedges_of, faces_of = ends.T.tolist(), wedge.T.tolist(), face.tolist()
+        rows_of: dict[int, list[int]] = {}
+        for row, each in enumerate(source.tolist()):
+            rows_of.setdefault(each, []).append(row)
+        slots, faces = [], []
+        for each, rows in rows_of.items():
+            base, places = each * self.stride, {count}
+            alike = all(opaque[row] and thick[row] == thick[rows[0]] for row in rows)
+            to_centre = any(
+                end and (end / outward[each]).imag == 0 for row in rows for end in ends_of[row] if outward[each]
+            )
+            if alike and not to_centre:
+                arms = [
+                    (phase(own_sides[each] * end) % tau, place)
+                    for row in rows
+                    for end, place in zip(ends_of[row], wedges_of[row], strict=True)
+                    if end
+                ]
+                if thick[rows[0]] and outward[each]:
+                    # Seen from inside the square, a thick wall's shadow reaches round to the corner's own direction.
+                    arms.append((pi, round(phase(outward[each]) / tau * count) % count))
+                (opens, first), (closes, last) = min(arms), max(arms)
+                places |= {first, last}
+                horizon = self.horizon[base : base + count]
+                if last < first or (last == first and closes - opens > 1):
+                    horizon[first + 1 :] = horizon[:last] = np.inf
+                else:
+                    horizon[first + 1 : last] = np.inf
+            else:
+                places.update(range(count))
+            slots += [base + place for place in places for _ in rows]
+            faces += [faces_of[row] for row in rows] * len(places)
+        return slots, faces
