@@ -16,7 +16,8 @@ Count = TypeVar("Count", int, "NDArray[Any]")
 
 def larger(a: Count, b: Count) -> Count:
     """`max` for numbers and arrays alike, so that one formula serves a pair and a whole map."""
-    return (a + b + abs(a - b)) // 2
+    most: Count = (a + b + abs(a - b)) // 2
+    return most
 
 
 def squares_apart(dx: Count, dy: Count, diagonals: Diagonals) -> Count:
@@ -28,7 +29,7 @@ def squares_apart(dx: Count, dy: Count, diagonals: Diagonals) -> Count:
 
 def gap(start: int, span: int, other: Count, other_span: int) -> Count:
     """Columns (or rows) between the nearest squares of two spaces: 0 if they overlap, 1 if they touch."""
-    beyond = larger(other - (start + span - 1), start - (other + other_span - 1))
+    beyond: Count = larger(other - (start + span - 1), start - (other + other_span - 1))
     return larger(beyond, beyond * 0)
 
 

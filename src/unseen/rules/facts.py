@@ -1,0 +1,199 @@
+"""What the engine hands a ruleset (a deed, a watch, an aim), and what it gets back about them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from unseen.model.map import Square
+from unseen.model.scene import Setting
+from unseen.model.step import Action, AttackKind, Step, Verb
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.memory import Bearing, Memory, Quadrant
+from unseen.rules.token import Place, Shelter, Token
+from unseen.rules.view import View
+
+# An observer and a subject.
+Pair = tuple[str, str]
+Question = Callable[[Memory], bool]
+# Does the question hold for any of these pairs?
+Ask = Callable[[Sequence[Pair], Question], bool]
+# Why an observer checks: the hider did something, the observer came upon it, is searching, starts or ends its turn
+# next to it, or hears an open noise.
+Occasion = Literal["reactive", "entering", "search", "turn", "listen"]
+NEAR = 6
+
+
+class Deed(Struct, frozen=True):
+    """One creature's part in a step, with what the map makes of it."""
+
+    do: Verb
+    step: Step
+    # As it was when it began the deed.
+    actor: Token
+    foes: tuple[str, ...]
+    # The action that the step names, or else the usual one.
+    action: Action = "free"
+    # Squares entered, what they cost, and how far they end from the start.
+    entered: int = 0
+    cost: int = 0
+    net_distance: int = 0
+    noisy_ground: bool = False
+    attack: AttackKind | None = None
+    # Everyone whom the attack or spell is aimed at or catches.
+    targets: frozenset[str] = frozenset()
+    target_squares: int | None = None
+    # Whom it means to hide behind or under, and whether they stand where that could work.
+    host: Token | None = None
+    host_in_place: bool = False
+    # Some foe has it in plain sight; some foe has sight of it at all.
+    watched: bool = False
+    in_sight: bool = False
+    takes_10: bool = False
+    round: int = 1
+
+    @property
+    def runs(self) -> bool:
+        return self.step.pace == "run" and self.entered > 0
+
+    @property
+    def whispers(self) -> bool:
+        return self.do == "speak" and self.step.volume == "whisper"
+
+    @property
+    def fiddles(self) -> bool:
+        """A quiet action that is neither a move nor a hide."""
+        return self.whispers or (self.do in ("act", "open", "close") and not self.step.noisy)
+
+
+class Effort(Struct, frozen=True):
+    """What a deed does to its doer's Stealth: a new check, no change, or the end of hiding."""
+
+    kind: Literal["roll", "keep", "end"]
+    reason: Reason | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    # The check can lose foes that have noticed, and not only keep the others in the dark.
+    starts: bool = True
+    # Those who fail still learn the direction.
+    slips: bool = False
+    shelter: Shelter | None = None
+    # The exploring option keeps the die of the last check.
+    same_die: bool = False
+
+
+KEEP = Effort("keep")
+
+
+class Moment(Struct, frozen=True):
+    setting: Setting
+    round: int
+    # The GM's modifiers for this step.
+    circumstances: Mapping[str, tuple[Modifier, ...]]
+
+
+class Watch(Struct, frozen=True):
+    """One observer's sight of one subject through a step. The tokens are as the step leaves them."""
+
+    observer: Token
+    subject: Token
+    moment: Moment
+    before: View
+    origin: Place
+    # One view for each square that either of them entered, or else just the present one, with the subject's place.
+    views: tuple[View, ...]
+    places: tuple[Place, ...]
+    # The subject's deed, if that is what the observer is looking at.
+    deed: Deed | None = None
+
+    @property
+    def now(self) -> View:
+        return self.views[-1]
+
+    @property
+    def moved(self) -> bool:
+        return self.places[0] != self.origin or self.places[-1] != self.origin
+
+    @property
+    def watched_at_start(self) -> bool:
+        """The subject began its turn, or this deed out of turn, in the observer's plain sight."""
+        turn = self.subject.turn
+        return self.observer.name in turn.watched_at_start if turn.open else not self.before.covered
+
+    @property
+    def bearing(self) -> Bearing:
+        near = None if self.now.squares is None else self.now.squares <= NEAR
+        return Bearing(_quadrant(self.observer, self.subject), near)
+
+
+def _quadrant(observer: Token, subject: Token) -> Quadrant | None:
+    here, there = observer.creature, subject.creature
+    if here.at is None or there.at is None:
+        return None
+    # Twice the step from centre to centre, which keeps it whole.
+    dx, dy = (2 * (there.at[axis] - here.at[axis]) + there.span - here.span for axis in (0, 1))
+    if abs(dx) > abs(dy):
+        return "E" if dx > 0 else "W"
+    return "S" if dy > 0 else "N"
+
+
+class Aim(Struct, frozen=True):
+    """An attack as it is made. Memories are those from before the attacker's action."""
+
+    deed: Deed
+    place: Place
+    # The attacker's view of the target, or of the square that it guesses.
+    view: View
+    guessing: bool
+    # None when the guessed square is empty.
+    target: Token | None
+    view_back: View
+    # What the target remembers of the attacker, and of each of its foes.
+    memory: Memory
+    grudges: Sequence[tuple[Token, Memory]]
+
+    @property
+    def hidden(self) -> bool:
+        return self.target is not None and self.deed.actor.hiding and not self.memory.noticed
+
+    @property
+    def unseen(self) -> bool:
+        return self.target is not None and not self.view_back.sees
+
+    @property
+    def concealment(self) -> Literal["none", "partial", "total"]:
+        """What concealment the attack has to get past. An area needs no aim."""
+        if self.deed.attack == "area":
+            return "none"
+        return "total" if self.guessing else self.view.concealment
+
+
+class Attack(Struct, frozen=True):
+    """What hiding, cover and concealment do to one attack."""
+
+    edge: bool
+    # Why it has the edge, or why hiding gave it none.
+    reason: Reason | None
+    modifiers: tuple[Modifier, ...] = ()
+    miss: Modifier | None = None
+    sneak_attack: bool = False
+    # The rest is filled in by the engine.
+    attacker: str = ""
+    target: str | None = None
+    guess: bool = False
+    square: Square | None = None
+    # Whether the target is on the guessed square; None when nothing says.
+    there: bool | None = None
+
+    @property
+    def modifier(self) -> int:
+        return sum(modifier.value for modifier in self.modifiers)
+
+    @property
+    def miss_chance(self) -> int:
+        return self.miss.value if self.miss else 0
+
+
+class Threat(Struct, frozen=True):
+    threatens: bool
+    opportunity: bool
+    rule: str

@@ -1,0 +1,89 @@
+"""What one creature knows and remembers of another. This is all that dice can change."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unseen.model.awareness import Awareness
+from unseen.rules.book import Modifier
+from unseen.rules.token import Place
+
+Quadrant = Literal["N", "E", "S", "W"]
+
+
+class Bearing(Struct, frozen=True):
+    """A direction and a rough distance. Either is unknown without a map to tell it."""
+
+    quadrant: Quadrant | None
+    near: bool | None
+
+
+class Memory(Struct, frozen=True):
+    awareness: Awareness = "unaware"
+    last_known: Place | None = None
+    bearing: Bearing | None = None
+    # The observer's lead, dice aside, when it was last compared with the standing total. None if it has not been.
+    compared: int | None = None
+    # The Perception die that the exploring option keeps.
+    kept_face: int | None = None
+    # The subject slipped from this observer's notice in its present turn.
+    just_hid: bool = False
+    diverted: bool = False
+    hid_by_diversion: bool = False
+    # Who threw the pebbles that hold its attention; "" is the GM.
+    distracted_by: frozenset[str] = frozenset()
+    # The round in which an ally pointed the subject out, and each helper's bonus to the next search.
+    told_in: int | None = None
+    help: tuple[tuple[str, Modifier], ...] = ()
+    # The round in which it found the subject only by having it pointed out.
+    shown_in: int | None = None
+    attacked_from: frozenset[Place] = frozenset()
+    # It was shot at from the square that the subject is still on.
+    pinned: bool = False
+    # The number of the subject's turn in which it was caught by an attack from hiding.
+    caught_in: int | None = None
+    # A sleeper's check succeeded, and it is about to wake.
+    roused: bool = False
+
+    @property
+    def noticed(self) -> bool:
+        return self.awareness == "seen" or self.awareness == "located"
+
+    @property
+    def aware(self) -> bool:
+        """It at least suspects."""
+        return self.awareness != "unaware"
+
+    # The same as questions, for `Ask`.
+
+    def has_noticed(self) -> bool:
+        return self.noticed
+
+    def has_not_noticed(self) -> bool:
+        return not self.noticed
+
+    def is_aware(self) -> bool:
+        return self.aware
+
+    def suspecting(self) -> "Memory":
+        return self if self.aware else replace(self, awareness="suspects")
+
+    def lost(self) -> "Memory":
+        """Hiding erases no memory: whoever knew of the subject still suspects, and keeps its last known square."""
+        return replace(self, awareness="suspects", bearing=None) if self.aware else self
+
+    def noticing(self, place: Place, sees: bool) -> "Memory":
+        return replace(
+            self,
+            awareness="seen" if sees else "located",
+            last_known=place,
+            bearing=None,
+            attacked_from=self.attacked_from & {place} if self.attacked_from else self.attacked_from,
+        )
+
+    def towards(self, bearing: Bearing) -> "Memory":
+        return replace(self, awareness="direction", bearing=bearing)
+
+
+STRANGER = Memory()

@@ -1,0 +1,170 @@
+"""The questions that the engine asks of a ruleset. The answers given here are those that most games share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Literal
+
+from unseen.model.awareness import Awareness
+from unseen.model.creature import Creature, Size
+from unseen.model.scene import Option
+from unseen.model.step import Action, Step, Verb
+from unseen.rules.book import Modifier, Reason, Rulebook
+from unseen.rules.contest import Contest, Verdict
+from unseen.rules.facts import Aim, Ask, Attack, Deed, Effort, Occasion, Threat, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.token import Cost, Token
+from unseen.rules.view import View
+
+# Modifiers to the subject's side of a check, and to the observer's.
+Modifiers = tuple[list[Modifier], list[Modifier]]
+# The least margin that gives each result, best first. `located` is `seen` for an observer with sight.
+Bands = list[tuple[int, Awareness]]
+
+
+class Ruleset(ABC):
+    """Every method is a pure function of its arguments, so play, odds, heat maps and routes can all call it."""
+
+    # Where a check for a move is judged: at the last square, or at the one that favours each observer most.
+    judged_at: Literal["last", "best"] = "best"
+    # Whether observers check the creatures next to them as their own turns start and end.
+    checks_neighbours = False
+    # Whether `snipe` is a deed of its own. If not, it is a ranged attack and then a hide.
+    snipes = False
+    # Whether a creature can hide under another, and so share its space.
+    shares_space = False
+    # Whether pointing out reaches everyone who perceives it, and not only allies.
+    signals_everyone = False
+    # Whether a stealthy traveller hides for free as an encounter begins.
+    travels_hidden = False
+    # Whether a search can give the hider a new roll.
+    search_rerolls = False
+    # Whether an attack on a hidden creature goes for its last known square, rather than one picked by a die.
+    swings_at_last_known = True
+    # The rule that a diversion falls under; None if the game has none.
+    diversion_rule: str | None = None
+
+    def __init__(self, book: Rulebook, options: Mapping[str, Option], counted: Mapping[Size, int]) -> None:
+        self.book, self.game, self.numbers = book, book.game, book.numbers
+        self.options = options
+        # The size modifiers that the scene's sheets already count in their Stealth.
+        self.counted = counted
+
+    @property
+    def name(self) -> str:
+        return self.book.name
+
+    def number(self, name: str) -> int:
+        return self.numbers[name].value
+
+    # Actions
+
+    def action(self, do: Verb, step: Step) -> Action:
+        """The action that a step takes, before anything about the moment is known."""
+        return step.action or self.game.costs.get(do, "free")
+
+    def cost(self, deed: Deed) -> Cost:
+        return deed.action
+
+    @abstractmethod
+    def farthest(self, deed: Deed) -> int:
+        """The most squares of movement that this deed can spend."""
+
+    def forbids(self, deed: Deed, ask: Ask) -> Reason | None:
+        """Why the deed is refused, if it is."""
+        return None
+
+    # The hider's side
+
+    @abstractmethod
+    def effort(self, deed: Deed) -> Effort: ...
+
+    def holding_still(self, hider: Token) -> tuple[Modifier, ...]:
+        """The modifiers to a check made on the spot, outside any deed of the hider's."""
+        return ()
+
+    def size_modifier(self, creature: Creature) -> list[Modifier]:
+        counted = self.counted.get(creature.size, 0) if creature.stealth_before_size is None else 0
+        value = self.game.sizes.get(creature.size, 0) - counted
+        rule = f"{self.name}.size" if f"{self.name}.size" in self.book.rules else "all.sheets"
+        return [Modifier(value, creature.size, rule)] if value else []
+
+    @abstractmethod
+    def attempt(self, deed: Deed, watch: Watch, memory: Memory, hidden: bool) -> Reason | Memory:
+        """Why the deed cannot hide its doer from this observer; or else the observer's memory going into the check."""
+
+    @abstractmethod
+    def shelters(self, watch: Watch, view: View, memory: Memory) -> bool:
+        """Whether a creature that is already hidden can stay so with this view of it."""
+
+    def spares(self, watch: Watch, memory: Memory) -> bool:
+        """Whether a hider who has gone into the open stays hidden there until its turn ends."""
+        return memory.diverted
+
+    # The observer's side
+
+    def range_modifiers(self, view: View) -> Modifiers:
+        """What distance does to a check. No other check-time rule may tell apart distances beyond two squares."""
+        return [], []
+
+    @abstractmethod
+    def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
+        """Whatever else depends on the observer, worked out afresh at each check."""
+
+    def bands(self, view: View, occasion: Occasion, action: Action | None) -> Bands:
+        tie = self.options["search-tie" if occasion == "search" else "reactive-tie"]
+        return [(0 if tie == "observer" else 1, "located")]
+
+    def better_view(self, watch: Watch) -> Reason | None:
+        """Why someone else's doing gives this observer a new roll, if it does."""
+        return None
+
+    def unsettles(self, watch: Watch) -> Reason | None:
+        """Why someone else's doing makes the hider roll again, if it does."""
+        return None
+
+    def searching(self, deed: Deed, watch: Watch, memory: Memory, check: Contest) -> Verdict:
+        """A last word on a search for a hidden creature, given the ordinary check."""
+        return check
+
+    def motionless(self, watch: Watch) -> tuple[Modifier, Modifier]:
+        """The DC to find a creature that neither hides nor makes a noise, and the margin that gives its square."""
+        return self.numbers["walking"], self.numbers["pinpoint"]
+
+    @abstractmethod
+    def told(self, deed: Deed, signal: Watch, watch: Watch, memory: Memory) -> Verdict:
+        """An observer has the subject pointed out. `signal` is its view of whoever does the pointing."""
+
+    def diverted(self, watch: Watch, memory: Memory) -> Memory | None:
+        """The observer's memory if a Bluff fools it, or None if it cannot be bluffed from here."""
+        return None
+
+    # Attacks
+
+    def attacked(self, deed: Deed, watch: Watch, memory: Memory) -> Memory:
+        """What the target remembers of an attack, apart from where it came from."""
+        return memory
+
+    def unseen_attacker(self, deed: Deed, watch: Watch) -> tuple[Awareness, Reason]:
+        """What the target learns of an attacker whom it cannot see."""
+        if deed.attack == "melee" and deed.step.reach and watch.now.veil == "invisibility":
+            return "direction", Reason("struck from out of reach by someone invisible", "all.attacking")
+        return "located", Reason("the attack gives the square away", "all.attacking")
+
+    def stays_invisible(self, creature: Creature) -> bool:
+        """Whether the plain `invisible` trait outlasts an attack."""
+        return True
+
+    @abstractmethod
+    def attack(self, aim: Aim) -> Attack: ...
+
+    @abstractmethod
+    def gains(self) -> Reason:
+        """What being hidden is worth."""
+
+    @abstractmethod
+    def threat(self, view: View, memory: Memory) -> Threat:
+        """Whether an observer that has the subject within reach threatens it, and may strike at an opening."""
+
+    def reach(self, creature: Creature) -> int:
+        """Natural reach in squares: as tall as it is wide, unless the sheet says otherwise."""
+        return creature.span if creature.reach is None else max(creature.reach, 1)

@@ -1,0 +1,193 @@
+"""From the bare geometry between two creatures to a view: cover, concealment and special senses."""
+
+import math
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unseen.model.awareness import CONCEALMENT, COVER, Awareness, Concealment, Cover
+from unseen.model.creature import NO_RANGE, Creature, Situation
+from unseen.model.map import LightLevel
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Token
+from unseen.rules.view import Sound, Veil, View
+
+SMELLS = {"normal": 1, "strong": 2, "overpowering": 3}
+
+
+class Spot(Struct, frozen=True):
+    """The ground that a creature stands on."""
+
+    light: LightLevel = "normal"
+    # As eyes with low-light vision have it, in games where that stretches the lights.
+    low_light: LightLevel = "normal"
+    foliage: bool = False
+    fog: bool = False
+    slit: bool = False
+    terrain: str | None = None
+    near_dim_light: bool = False
+
+
+class Sighting(Struct, frozen=True):
+    """What lies between an observer and a subject, whoever they are."""
+
+    spot: Spot
+    squares: int | None = None
+    sight: bool = True
+    effect: bool = True
+    blocked: int = 0
+    fogged: bool = False
+    low: bool = False
+    screened: bool = False
+    # 1 if the subject is upwind of the observer, -1 if it is downwind.
+    upwind: int = 0
+    own_spot: Spot | None = None
+
+
+class Word(Struct, frozen=True):
+    """What the GM has ruled from one creature towards another. None leaves it to the map."""
+
+    cover: Cover | None = None
+    concealment: Concealment | None = None
+    distance: int | None = None
+
+
+NO_WORD = Word()
+
+
+def view_of(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting, word: Word = NO_WORD) -> View:
+    """The view, without its sound: see `heard`."""
+    eyes, body, spot = observer.creature, subject.creature, sighting.spot
+    squares = sighting.squares if word.distance is None else word.distance
+    cover = word.cover or _cover(rules, observer, subject, sighting)
+    solid = word.cover == "total" if word.cover else not sighting.effect
+    light = _light(rules, eyes, spot, squares)
+    concealment, veil = _concealment(eyes, body, sighting, word, light, squares)
+    sense, sensed = _sense(rules, eyes, body, squares, solid, sighting.upwind)
+    if sensed == "seen":
+        concealment, veil = "none", None
+    favored = spot.terrain in body.favored_terrain or not body.favored_terrain
+    return View(
+        cover,
+        concealment,
+        veil,
+        solid,
+        squares,
+        light,
+        sense,
+        sensed,
+        screened=sighting.screened,
+        plain_sight="hide-in-plain-sight" in body.traits and _plain_sight(body, spot, favored),
+        camouflaged=favored and "camouflage" in body.traits,
+        stealth_situation=_situation(body, "stealth", spot) if body.situations else None,
+        perception_situation=_situation(eyes, "perception", sighting.own_spot) if sighting.own_spot else None,
+    )
+
+
+def can_hear(creature: Creature) -> bool:
+    return "deafened" not in creature.traits and "down" not in creature.traits
+
+
+def heard(view: View, way: Sound | None, earshot: int, word: Word = NO_WORD) -> View:
+    """The view with the way that sound takes. Height lengthens that way, and the GM's distance replaces it."""
+    if word.distance is not None:
+        way = None if word.distance > earshot else replace(way or Sound(None), squares=word.distance)
+    elif way is not None and way.squares is not None and (view.squares or 0) > way.squares:
+        way = replace(way, squares=view.squares)
+    return view if way is None else replace(view, sound=way)
+
+
+def _within(reach: float, squares: int | None) -> bool:
+    return reach > 0 and (squares is None or squares <= reach)
+
+
+def _cover(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting) -> Cover:
+    if not sighting.sight:
+        return "total"
+    if sighting.spot.slit:
+        return "superior"
+    cover = rules.game.cover[sighting.blocked]
+    if sighting.low and max(observer.creature.elevation, subject.creature.elevation) < 1:
+        low: Cover = rules.game.ducking if subject.ducking else "normal"
+        return max(cover, low, key=COVER.__getitem__)
+    return cover
+
+
+def _light(rules: Ruleset, eyes: Creature, spot: Spot, squares: int | None) -> LightLevel:
+    senses = eyes.senses
+    light = spot.low_light if senses.low_light else spot.light
+    if light == "normal" or light == "bright":
+        return light
+    if _within(max(senses.darkvision, senses.truesight), squares):
+        return "normal"
+    return "normal" if light == "dim" and senses.low_light and not rules.game.low_light_doubles else light
+
+
+def _concealment(
+    eyes: Creature, body: Creature, sighting: Sighting, word: Word, light: LightLevel, squares: int | None
+) -> tuple[Concealment, Veil | None]:
+    if not eyes.awake:
+        return "total", "sleep"
+    if "blinded" in eyes.traits:
+        return "total", "blindness"
+    if body.invisible and not _within(max(eyes.senses.see_invisibility, eyes.senses.truesight), squares):
+        return "total", "invisibility"
+    if word.concealment:
+        return word.concealment, "the GM's word" if CONCEALMENT[word.concealment] else None
+    if light == "dark":
+        return "total", "darkness"
+    if sighting.spot.fog or sighting.fogged:
+        return "partial" if squares is not None and squares <= 1 else "total", "fog"
+    if light == "dim":
+        return "partial", "dim light"
+    return ("partial", "foliage") if sighting.spot.foliage else ("none", None)
+
+
+def _sense(
+    rules: Ruleset, nose: Creature, body: Creature, squares: int | None, solid: bool, upwind: int
+) -> tuple[str | None, Awareness]:
+    senses = nose.senses
+    if "down" in nose.traits or not (senses.blindsight or senses.blindsense or senses.tremorsense or senses.scent):
+        return None, "unaware"
+    sense: str
+    sensed: Awareness
+    if not solid and _within(senses.blindsight, squares):
+        sense, sensed = "blindsight", "seen"
+    elif "flying" not in body.traits | nose.traits and _within(senses.tremorsense, squares):
+        sense, sensed = "tremorsense", "seen" if rules.game.tremorsense_sees else "located"
+    elif not solid and _within(senses.blindsense, squares):
+        sense, sensed = "blindsense", "located"
+    elif _within(_scent_range(rules, senses.scent, body, upwind), squares):
+        sense, sensed = "scent", "located" if squares is not None and squares <= 1 and not solid else "suspects"
+    else:
+        return None, "unaware"
+    # A sleeper's senses earn it a check and no more.
+    return sense, sensed if nose.awake else "unaware"
+
+
+def _scent_range(rules: Ruleset, scent: float, body: Creature, upwind: int) -> float:
+    reach = rules.number("scent-range") if scent == NO_RANGE else scent
+    return math.ldexp(reach * SMELLS[body.smell], upwind)
+
+
+def _plain_sight(body: Creature, spot: Spot, favored: bool) -> bool:
+    match body.plain_sight:
+        case "anywhere":
+            return True
+        case "near-dim-light":
+            return spot.near_dim_light
+        case "favored-terrain":
+            return favored
+        case "cover":
+            return False
+
+
+def _situation(creature: Creature, skill: str, spot: Spot) -> Situation | None:
+    """Of the sheet's totals that hold on this spot, the highest."""
+    ground = {spot.terrain, *(("foliage", "undergrowth") if spot.foliage else ()), *(("fog",) if spot.fog else ())}
+    holding = [
+        situation
+        for situation in creature.situations
+        if situation.skill == skill and (spot.light in situation.light or not ground.isdisjoint(situation.terrain))
+    ]
+    return max(holding, key=lambda situation: situation.total, default=None)

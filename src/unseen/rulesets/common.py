@@ -1,0 +1,29 @@
+"""Small rules that rulesets of different games happen to share."""
+
+from unseen.model.distance import FEET_PER_SQUARE
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.contest import Outcome
+from unseen.rules.facts import Ask, Deed
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.view import View
+
+
+def distance(rules: Ruleset, view: View) -> list[Modifier]:
+    stretches = view.range // rules.number("distance-squares")
+    return [rules.numbers["distance"].times(stretches, f"at {view.range * FEET_PER_SQUARE} ft")] if stretches else []
+
+
+def suspects_nobody(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
+    if ask([(deed.actor.name, foe) for foe in deed.foes], Memory.is_aware):
+        return None
+    return Reason("only a creature that suspects someone is about can search", f"{rules.name}.search")
+
+
+def warned(rules: Ruleset, memory: Memory) -> Outcome:
+    """Pointed out in a game where that gives no roll."""
+    return Outcome(memory.suspecting(), Reason("told of it", f"{rules.name}.pointing-out"))
+
+
+def after_diversion(deed: Deed, memory: Memory) -> bool:
+    return memory.diverted and deed.actor.turn.after_diversion

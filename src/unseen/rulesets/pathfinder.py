@@ -1,0 +1,107 @@
+"""What the Pathfinder rulesets take from their base game. Quest of Destiny borrows its actions."""
+
+from unseen.model.creature import Creature
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.checks import is_distracted
+from unseen.rules.facts import Aim, Ask, Attack, Deed, Occasion, Threat, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Modifiers, Ruleset
+from unseen.rules.token import Cost
+from unseen.rules.view import View
+
+
+def cost(deed: Deed) -> Cost:
+    if deed.step.again and deed.actor.turn.attacked:
+        # A second attack makes the first one a full attack, which takes the move action too.
+        return "free" if deed.actor.turn.has("attack", "move") or deed.actor.turn.has("attack", "full") else "move"
+    if deed.entered and deed.step.pace == "step":
+        return deed.action if deed.attack else "step"
+    if deed.runs or deed.step.again or (deed.attack and deed.entered):
+        return "full"
+    return deed.action
+
+
+def farthest(rules: Ruleset, deed: Deed) -> int:
+    speed = deed.actor.creature.speed
+    if deed.step.pace == "step":
+        return min(speed, 1)
+    return speed * (rules.number("charge-times") if deed.attack else rules.number("run-times") if deed.runs else 1)
+
+
+def too_late_for_full_attack(deed: Deed) -> Reason | None:
+    if deed.step.again and deed.actor.turn.open and cost(deed) == "move" and "move" not in deed.actor.turn.left:
+        return Reason("a full attack takes the whole round, and the move action is spent", "pf-turns.actions")
+    return None
+
+
+def cannot_snipe(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
+    if deed.do != "snipe":
+        return None
+    least = rules.numbers["snipe-range"]
+    if deed.target_squares is not None and deed.target_squares < least.value:
+        return Reason(f"sniping needs the target to be {least.value * 5} ft away or more", least.rule)
+    if not deed.actor.hiding or ask([(target, deed.actor.name) for target in deed.targets], Memory.has_noticed):
+        return Reason("only a creature already hidden from its target can snipe", least.rule)
+    return None
+
+
+def invisible_after(deed: Deed) -> bool:
+    creature = deed.actor.creature
+    return stays_invisible(creature) if deed.attack else creature.invisible
+
+
+def stays_invisible(creature: Creature) -> bool:
+    return "greater-invisibility" in creature.traits
+
+
+def modifiers(rules: Ruleset, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
+    numbers, traits = rules.numbers, watch.observer.creature.traits
+    stealth, perception = [], []
+    if "asleep" in traits:
+        perception.append(numbers["asleep"])
+    elif is_distracted(watch, memory):
+        perception.append(numbers["distracted"])
+    if noise := numbers.get(f"{watch.moment.setting.noise}-noise"):
+        perception.append(noise)
+    if occasion == "listen":
+        return [], perception
+    if traits:
+        perception += [numbers[trait] for trait in ("blinded", "deafened") if trait in traits]
+    if view.cover == "superior":
+        stealth.append(numbers["improved-cover"])
+    if view.sight and (standing := watch.subject.standing):
+        invisible = (numbers["invisible-still"], numbers["invisible-moving"])
+        stealth += [
+            Modifier(-m.value, "not invisible to it", "pf.invisibility") for m in standing.modifiers if m in invisible
+        ]
+    return stealth, perception
+
+
+def motionless(rules: Ruleset, watch: Watch) -> tuple[Modifier, Modifier] | None:
+    if watch.now.veil == "invisibility":
+        return rules.numbers["notice-invisible"], rules.numbers["pinpoint-invisible"]
+    return None
+
+
+def attack(rules: Ruleset, aim: Aim, hidden: Reason | None, bonus: Modifier | None = None) -> Attack:
+    """`hidden` is why Stealth denies the target its Dexterity, if it does, and `bonus` what it adds to the roll."""
+    veil = aim.view_back.veil if aim.unseen else None
+    reason = hidden
+    # An attack gives the attacker away, so only a lasting cause keeps the target blind to the next.
+    lasting = veil in ("invisibility", "blindness", "sleep", "darkness", "fog")
+    if reason is None and aim.unseen and (lasting or not aim.deed.actor.turn.attacked):
+        reason = Reason(
+            "the target cannot see the attacker", "pf.invisibility" if veil == "invisibility" else "pf.attacks"
+        )
+    if veil == "invisibility":
+        bonus = rules.numbers["unseen-attacker"]
+    sighted = aim.target is not None and "blinded" not in aim.target.creature.traits
+    cover = rules.numbers.get({"normal": "cover"}.get(aim.view.cover, f"{aim.view.cover}-cover"))
+    miss = rules.numbers.get({"partial": "concealment"}.get(aim.concealment, f"{aim.concealment}-concealment"))
+    sums = tuple(modifier for modifier in (bonus if sighted else None, cover) if modifier)
+    edge = reason is not None
+    return Attack(edge, reason, sums, miss, sneak_attack=edge and miss is None and aim.deed.attack != "area")
+
+
+def threat(view: View, memory: Memory) -> Threat:
+    return Threat(memory.aware and not view.solid, memory.awareness == "seen" and view.cover == "none", "all.threat")

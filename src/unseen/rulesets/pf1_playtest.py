@@ -1,0 +1,155 @@
+"""The variant of Pathfinder's 2011 Stealth playtest."""
+
+from msgspec.structs import replace
+
+from unseen.model.awareness import CONCEALMENT, COVER, Awareness
+from unseen.model.creature import Creature
+from unseen.model.step import Action
+from unseen.rules.attention import draws_attention
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.contest import Verdict
+from unseen.rules.facts import KEEP, Aim, Ask, Attack, Deed, Effort, Occasion, Threat, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Bands, Modifiers, Ruleset
+from unseen.rules.token import Cost, Token
+from unseen.rules.view import View
+from unseen.rulesets import pathfinder
+from unseen.rulesets.common import after_diversion, distance, warned
+
+
+class Rules(Ruleset):
+    snipes = True
+    diversion_rule = "pf1-playtest.diversion"
+
+    def cost(self, deed: Deed) -> Cost:
+        return "swift" if deed.do == "divert" and deed.watched else pathfinder.cost(deed)
+
+    def farthest(self, deed: Deed) -> int:
+        return pathfinder.farthest(self, deed)
+
+    def forbids(self, deed: Deed, ask: Ask) -> Reason | None:
+        if deed.do == "search":
+            earlier = {action for do, action in deed.actor.this_round if do == "search"}
+            if "free" in earlier or (earlier and deed.action == "free"):
+                return Reason("a round has one free search, or move actions instead", "pf1-playtest.search")
+        return pathfinder.cannot_snipe(self, deed, ask) or pathfinder.too_late_for_full_attack(deed)
+
+    def effort(self, deed: Deed) -> Effort:
+        vanishes = pathfinder.stays_invisible(deed.actor.creature)
+        if deed.do == "snipe":
+            return Effort("roll", None, (self.numbers["snipe"], *self._sums(deed)), starts=False, slips=True)
+        if deed.attack and deed.step.reroll and vanishes:
+            return Effort("roll", None, self._sums(deed), slips=True)
+        at_an_object = deed.do == "cast" and not deed.attack
+        if not at_an_object and (ending := draws_attention(deed)):
+            return ending
+        if deed.runs and not vanishes:
+            return Effort("end", Reason("running ends Stealth", "pf1-playtest.cannot-start"))
+        if deed.do not in ("hide", "sneak"):
+            rolls = deed.actor.hiding and (deed.fiddles or at_an_object)
+            return Effort("roll", None, self._sums(deed), starts=False) if rolls else KEEP
+        stepping = deed.entered > 0 and deed.step.pace == "step"
+        if stepping or (deed.step.reaction and not vanishes):
+            why = Reason(
+                f"a {'5-foot step' if stepping else 'reaction'} cannot start Stealth", "pf1-playtest.cannot-start"
+            )
+            return Effort("roll", None, self._sums(deed), starts=False) if deed.actor.hiding else Effort("keep", why)
+        return Effort("roll", None, self._sums(deed))
+
+    def _sums(self, deed: Deed) -> tuple[Modifier, ...]:
+        names, speed = [], deed.actor.creature.speed
+        if deed.step.pace != "step" and deed.cost * 2 > speed:
+            names.append("full-speed" if deed.cost * 4 > speed * 3 else "three-quarter-speed")
+        if pathfinder.invisible_after(deed):
+            names.append("invisible-moving" if deed.entered else "invisible-still")
+        elif deed.actor.hiding and not deed.entered and not deed.attack:
+            names.append("immobile")
+        slight = [Modifier(deed.step.slight, "slight action", "pf1-playtest.small-actions")] if deed.step.slight else []
+        return (*(self.numbers[name] for name in names), *slight)
+
+    def holding_still(self, hider: Token) -> tuple[Modifier, ...]:
+        if hider.creature.invisible:
+            return (self.numbers["invisible-still"],)
+        return (self.numbers["immobile"],) if hider.hiding else ()
+
+    def attempt(self, deed: Deed, watch: Watch, memory: Memory, hidden: bool) -> Reason | Memory:
+        if hidden or after_diversion(deed, memory):
+            return memory
+        if memory.pinned and not deed.attack:
+            return Reason("must change square after shooting at this foe", "pf1-playtest.after-a-shot")
+        if watch.before.covered or watch.before.plain_sight:
+            return memory
+        if watch.before.camouflaged:
+            return Reason("camouflage cannot start Stealth", "pf1-playtest.camouflage")
+        return Reason("had no cover or concealment as the action began", "pf1-playtest.starting")
+
+    def shelters(self, watch: Watch, view: View, memory: Memory) -> bool:
+        return view.covered or view.plain_sight or view.camouflaged
+
+    def spares(self, watch: Watch, memory: Memory) -> bool:
+        return True
+
+    def range_modifiers(self, view: View) -> Modifiers:
+        return [], distance(self, view)
+
+    def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
+        stealth, perception = pathfinder.modifiers(self, watch, view, memory, occasion)
+        if memory.hid_by_diversion and occasion != "listen":
+            stealth.append(self.numbers["diversion"])
+        return stealth, perception
+
+    def bands(self, view: View, occasion: Occasion, action: Action | None) -> Bands:
+        as_search = occasion == "entering" and self.options["entering-is-a-search"]
+        [(margin, found)] = super().bands(view, "search" if as_search else occasion, action)
+        return [(margin, "direction" if action == "free" else found)]
+
+    def better_view(self, watch: Watch) -> Reason | None:
+        cover, concealment = COVER[watch.before.cover], CONCEALMENT[watch.before.concealment]
+        if any(COVER[view.cover] < cover or CONCEALMENT[view.concealment] < concealment for view in watch.views):
+            return Reason("has a better view", "pf1-playtest.better-view")
+        return None
+
+    def unsettles(self, watch: Watch) -> Reason | None:
+        before = watch.before
+        if not all(self.shelters(watch, view, Memory()) and not view.pinpointed for view in watch.views):
+            return None
+        for view in watch.views:
+            if view.covered and before.cover != "none" and view.cover == "none" and view.perceivable:
+                return Reason("has lost its cover", "pf1-playtest.better-view")
+            if view.covered and before.concealment != "none" and view.concealment == "none" and view.perceivable:
+                return Reason("has lost its concealment", "pf1-playtest.better-view")
+        return None
+
+    def motionless(self, watch: Watch) -> tuple[Modifier, Modifier]:
+        return pathfinder.motionless(self, watch) or super().motionless(watch)
+
+    def told(self, deed: Deed, signal: Watch, watch: Watch, memory: Memory) -> Verdict:
+        return warned(self, memory)
+
+    def diverted(self, watch: Watch, memory: Memory) -> Memory | None:
+        return replace(memory, diverted=True) if watch.now.sight else None
+
+    def attacked(self, deed: Deed, watch: Watch, memory: Memory) -> Memory:
+        return replace(memory, pinned=True) if deed.attack != "melee" and deed.do != "snipe" else memory
+
+    def unseen_attacker(self, deed: Deed, watch: Watch) -> tuple[Awareness, Reason]:
+        if deed.attack == "melee":
+            return super().unseen_attacker(deed, watch)
+        return "direction", Reason("shot at from somewhere out of sight", "pf1-playtest.after-a-shot")
+
+    def stays_invisible(self, creature: Creature) -> bool:
+        return pathfinder.stays_invisible(creature)
+
+    def attack(self, aim: Aim) -> Attack:
+        if not aim.hidden:
+            return pathfinder.attack(self, aim, None)
+        return pathfinder.attack(self, aim, Reason("hidden", "pf1-playtest.hidden"), self.numbers["hidden-attacker"])
+
+    def gains(self) -> Reason:
+        bonus = self.number("hidden-attacker")
+        return Reason(
+            f"its first attack has +{bonus}, denies Dexterity and can be a sneak attack", "pf1-playtest.hidden"
+        )
+
+    def threat(self, view: View, memory: Memory) -> Threat:
+        return pathfinder.threat(view, memory)
