@@ -15,6 +15,7 @@ from unseen.model.errors import BadInput, suggestion
 # Each command's module in unseen.cli, and its line of help. The module has EXAMPLE, `arguments(parser)` and
 # `run(args) -> int`. Every command is given `--json`.
 COMMANDS: dict[str, tuple[str, str]] = {
+    "import": ("import_", "read your own maps and creatures, and make a scene of them"),
     "new": ("new", "write a starter scene to edit"),
 }
 

@@ -49,6 +49,12 @@ def test_every_version_gives_the_same_map(version):
     assert not sees(map, WEST, EAST)
 
 
+def test_blank_fields_take_their_defaults():
+    blanks = {"globalLight": None, "shiftX": "", "darkness": "", "tokenVision": None, "levels": ["a"]}
+    found = parsed(foundry(walls=[wall(move=None, ds="")], lights=[lamp(angle="") | {"hidden": None}], **blanks))
+    assert (found.map.walls, found.map.lights) == (with_walls(wall()).walls, parsed(VERSIONS["12"]).map.lights)
+
+
 def test_an_offset_moves_the_picture_and_not_the_grid():
     found = parsed(foundry(padding=0.25, background={"offsetX": 30, "offsetY": -20}, walls=[wall(PADDED)]))
     assert ends(found.map) == [((5, 0), (5, 8))]

@@ -21,6 +21,7 @@ Positive = Annotated[float, Meta(ge=1e-6, le=1e9)]
 Name = Annotated[str, Meta(max_length=2000)]
 
 ABSENT = Raw()
+_BLANK = re.compile(rb'"\w{1,40}"\s*+:\s*+(?:null|"")')
 _OPENS = re.compile(rb"\s*\{")
 
 
@@ -72,9 +73,13 @@ def document(data: Bytes, what: str = "the file") -> Document:
 
 
 def decode(part: Bytes, shape: type[Part], what: str) -> Part:
-    """Numbers in quotes are accepted: old versions of Foundry saved them so."""
+    """Old versions of Foundry saved their forms as typed: numbers in quotes, and null or "" for a field left blank."""
     try:
-        return msgspec.json.decode(part, type=shape, strict=False)
+        try:
+            return msgspec.json.decode(part, type=shape, strict=False)
+        except msgspec.ValidationError:
+            # Under a key that nothing reads, a blank leaves its field at the default.
+            return msgspec.json.decode(_BLANK.sub(b'"":0', part), type=shape, strict=False)
     except msgspec.ValidationError as problem:
         raise BadInput(f"something in {what} is not as the format has it: {problem}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as problem:

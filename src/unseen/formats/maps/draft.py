@@ -58,6 +58,7 @@ class Draft:
             self.say("unused", f"{counted(len(lights) - len(shining), 'light')} off the map")
 
         kinds: Counter[str] = Counter([wall.kind for wall in kept])
+        kinds["door"] += sum(len(area.squares) for area in areas if area.kind == "door")
         names = {"wall": "wall", "door": "door", "window": "window", "curtain": "curtain", "low": "low wall"}
         contents = listed({name: kinds[kind] for kind, name in names.items()} | {"light": len(shining)})
         size = f"{self.width} × {self.height} squares"

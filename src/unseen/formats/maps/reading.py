@@ -20,7 +20,7 @@ from unseen.formats.text import check_file, quoted
 from unseen.model.errors import BadInput, suggestion
 from unseen.model.map import Map
 
-KINDS = "a Universal VTT file, a Foundry scene, pack or Adventure, a One Page Dungeon, or a picture"
+MAP_KINDS = "a Universal VTT file, a Foundry scene, pack or Adventure, a One Page Dungeon, or a picture"
 # Files that people take for maps, by their first bytes, and what to use instead.
 NEAR_MISSES = {
     b"PK\x03\x04": "this is a zip archive. Unpack it, and import the map inside.",
@@ -80,7 +80,7 @@ def _parse(data: bytes, choices: Choices, name: str) -> MapFile:
     files = documents(data) if is_json(data) else iter(())
     first = next(files, None)
     if first is None:
-        raise NotAMap(f"this is not a map. A map is {KINDS}.")
+        raise NotAMap(f"this is not a map. A map is {MAP_KINDS}.")
 
     # Each reader is loaded only for its own files, to start quickly.
     if len(first.resolution) or len(first.line_of_sight):
@@ -97,7 +97,7 @@ def _parse(data: bytes, choices: Choices, name: str) -> MapFile:
         scene, level, findings = pick_scene(scenes, choices.pick)
         found = read_scene(scene, level, choices.grid)
         return replace(found, findings=(*found.findings, *findings))
-    raise NotAMap(f"this is not a map. A map is {KINDS}.")
+    raise NotAMap(f"this is not a map. A map is {MAP_KINDS}.")
 
 
 def _noting(found: MapFile, choices: Choices) -> MapFile:

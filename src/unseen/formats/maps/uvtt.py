@@ -75,7 +75,7 @@ def _outlines(part: Raw, origin: XY, kind: WallKind) -> list[Wall]:
 def _objects(part: Raw, origin: XY, choices: Choices, draft: Draft) -> list[Wall]:
     walls = _outlines(part, origin, "low" if choices.objects == "low" else "wall")
     if walls and choices.objects == "wall":
-        draft.say("guessed", "objects (pillars, crates) block sight like walls; `objects: low` makes them low cover")
+        draft.say("guessed", "objects (pillars, crates) block sight like walls; `--objects low` makes them low cover")
     elif walls:
         draft.say("read", "objects are low cover" if choices.objects == "low" else "objects are left out")
     return [] if choices.objects == "none" else walls
@@ -97,7 +97,7 @@ def _portals(part: Raw, origin: XY, choices: Choices, draft: Draft) -> list[Wall
         draft.say(
             "guessed",
             f"took {portals} marked `closed: false` for windows, which nobody walks through; "
-            "`portals: open` makes them open doors, and `portals: door` closed ones",
+            "`--portals open` makes them open doors, and `--portals door` closed ones",
         )
     elif unclosed:
         state = "open" if choices.portals == "open" else "closed"

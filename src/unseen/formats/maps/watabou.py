@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 
 from unseen.formats import limits
 from unseen.formats.maps.document import ABSENT, XY, Document, Name, decode, decode_list
-from unseen.formats.maps.draft import Draft, counted, listed
+from unseen.formats.maps.draft import Draft, counted
 from unseen.formats.maps.source import MapFile
 from unseen.model.errors import BadInput
 from unseen.model.map import Area, Barrier, Point, Square, Wall
@@ -113,8 +113,8 @@ def _doors(doorways: list[Doorway], left: int, top: int, draft: Draft) -> tuple[
         elif doorway.type not in OPENINGS:
             squares.append((x, y))
     kinds = Counter(DOORS.get(doorway.type) for doorway in doorways if doorway.type not in OPENINGS)
-    if doors := listed({"plain door": len(squares), "secret door": kinds["secret door"]}):
-        draft.say("read", f"{doors}, all closed")
+    if kinds["secret door"]:
+        draft.say("read", f"among its doors: {counted(kinds['secret door'], 'secret door')}")
     if kinds["portcullis"]:
         draft.say("guessed", f"{counted(kinds['portcullis'], 'portcullis', 'portcullises')} down, stopping only feet")
     if kinds[None]:

@@ -1,7 +1,9 @@
 """One Foundry scene as a map."""
 
+from msgspec.structs import replace
+
 from unseen.formats import limits
-from unseen.formats.maps.document import Document, decode, decode_list, first_item
+from unseen.formats.maps.document import ABSENT, Document, decode, decode_list, first_item
 from unseen.formats.maps.draft import counted
 from unseen.formats.maps.foundry.canvas import Canvas
 from unseen.formats.maps.foundry.lights import ambient, darkness_of, read_lights
@@ -17,15 +19,19 @@ def read_scene(file: Document, level_name: str | None, grid: float | None) -> Ma
     scene = decode(file.whole, Scene, "the scene")
     canvas = Canvas(scene, grid)
     draft = canvas.draft
-    if any(first_item(part) == b'"' for part in (file.walls, file.lights, file.tokens, file.levels)):
-        raise BadInput(
-            "the scene lists only the ids of its walls and lights, as a record inside a LevelDB pack does. "
-            "In Foundry, right-click the scene and choose Export Data"
-        )
+    # A record taken from a LevelDB pack has ids in place of the things that it holds.
+    export = "In Foundry, right-click the scene and choose Export Data"
+    if first_item(file.walls) == b'"':
+        raise BadInput(f"the scene lists only the ids of its walls. {export}")
+    for name in ("lights", "tokens"):
+        if first_item(getattr(file, name)) == b'"':
+            draft.say("unused", f"its {name}, of which it lists only the ids. {export}")
+            file = replace(file, **{name: ABSENT})
     walls = decode_list(file.walls, list[WallRecord], "walls", limits.WALLS, b'"c"')
     lights = decode_list(file.lights, list[LightRecord], "lights", limits.LIGHTS)
     tokens = decode_list(file.tokens, list[TokenRecord], "tokens", limits.TOKENS)
-    levels = decode_list(file.levels, list[Level], "levels", limits.PACK_SCENES, b'"_id"')
+    listed = decode_list(file.levels, list[Level | str], "levels", limits.PACK_SCENES, b'"_id"')
+    levels = [Level(level, level) if isinstance(level, str) else level for level in listed[: limits.PACK_SCENES]]
 
     floor, background = 0.0, scene.background
     if level := _pick_level(levels, level_name, scene.initial_level):

@@ -1,0 +1,135 @@
+"""`unseen import`: read maps and creatures, say how, and make a scene of them."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from unseen.cli.console import say, warn
+from unseen.cli.files import BAD_INPUT, each_file
+from unseen.formats.findings import Finding, FindingKind
+from unseen.formats.importing import Imported, import_file, import_json, write_scene
+from unseen.formats.maps import Choices, Objects, Portals
+from unseen.model.errors import BadInput
+
+EXAMPLE = """
+unseen import crypt.dd2vtt --png crypt-walls.png
+unseen import crypt.dd2vtt party.csv "bestiary.txt#Goblin" -o crypt.yaml
+unseen import "scenes.db#The Cellar" -o cellar.yaml
+"""
+
+# With more creatures than this in a file, the report is cut to what needs a look.
+FEW_CREATURES = 5
+MOST_LINES = 20
+
+
+def arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="a map or creatures; FILE#Name picks one scene or creature of many")
+    add("-o", "--output", metavar="SCENE", help="write one scene to edit from all the files; never overwrites")
+    add("--png", metavar="FILE", help="draw the map, with its walls over its picture")
+    add("--grid", type=float, metavar="PX", help="pixels to a 5 ft square, for a picture or a Foundry scene")
+    add("--rules", metavar="NAME", help="the scene's ruleset (default: one for the creatures' game)")
+    add("--objects", type=str.lower, choices=get_args(Objects), default="wall", help="what Universal VTT objects are")
+    add("--portals", type=str.lower, choices=get_args(Portals), default="window", help="what its unclosed portals are")
+    add("--all", action="store_true", help="print the whole report, however many creatures there are")
+
+
+def run(args: Namespace) -> int:
+    choices = Choices(None, args.grid, args.objects, args.portals)
+    imports: list[Imported] = []
+
+    def read(file: str) -> Any:
+        found = import_file(file, choices)
+        if args.output or args.png:
+            imports.append(found)
+        return import_json(found) if args.json else "\n".join(_report(found, args.all))
+
+    status = each_file(args.files, args.json, read)
+    if status:
+        if args.output or args.png:
+            warn("unseen: nothing was written.")
+        return status
+    # With --json, standard output has one line for each file and no more.
+    tell = warn if args.json else say
+    try:
+        if args.png:
+            _check_picture(imports, args.png)
+            tell("\n".join(["", f"Drew {args.png}.", *_draw(imports, args.png)]))
+        if args.output:
+            findings = write_scene(imports, args.output, args.rules).findings
+            tell("\n".join(["", f"Wrote {args.output}. Edit it, then play it with `unseen run`.", *_lines(findings)]))
+    except BadInput as problem:
+        warn(f"unseen: {problem}")
+        return BAD_INPUT
+    return 0
+
+
+def _report(found: Imported, whole: bool) -> list[str]:
+    data, lines = import_json(found), []
+    if found.map:
+        lines += [f"{found.map.name or found.path.name} ({found.map.format})", *_lines(found.map.findings)]
+    creatures = [_summary(creature) for creature in data.get("creatures", ())]
+    if whole or len(creatures) <= FEW_CREATURES:
+        for summary, sheet in zip(creatures, found.sheets, strict=True):
+            lines += [summary, *_lines(sheet.findings)]
+        return lines
+
+    lines += [*creatures[:MOST_LINES], *_more(len(creatures), "creatures")]
+    concerned: dict[Finding, list[str]] = {}
+    for sheet in found.sheets:
+        for finding in sheet.findings:
+            if finding.kind in ("guessed", "unused"):
+                concerned.setdefault(finding, []).append(sheet.creature.name)
+    doubts = [
+        Finding(finding.kind, f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {finding.text}")
+        for finding, names in concerned.items()
+    ]
+    derived = sum(any(finding.kind == "derived" for finding in sheet.findings) for sheet in found.sheets)
+    lines += [
+        "",
+        f"Read {len(creatures):,} creatures, and derived something for {derived:,}. `--all` shows everything.",
+    ]
+    return [*lines, *_lines(doubts)[:MOST_LINES], *_more(len(doubts), "notes")]
+
+
+def _more(count: int, things: str) -> list[str]:
+    return [f"… and {count - MOST_LINES:,} more {things}"] if count > MOST_LINES else []
+
+
+def _lines(findings: Iterable[Finding]) -> list[str]:
+    ordered = sorted(findings, key=lambda finding: get_args(FindingKind).index(finding.kind))
+    return [f"  {finding.kind:<9}{' '.join(finding.text.split())}" for finding in ordered]
+
+
+def _summary(creature: dict[str, Any]) -> str:
+    senses = [sense if reach is True else f"{sense} {reach} ft" for sense, reach in creature["senses"].items()]
+    figures = "{name}: {size}, speed {speed} ft, Perception {perception:+}, Stealth {stealth:+}".format_map(creature)
+    return ", ".join([figures, *senses])
+
+
+def _check_picture(imports: Sequence[Imported], path: str) -> None:
+    maps = [found.map.map for found in imports if found.map]
+    if len(maps) != 1:
+        raise BadInput(f"--png draws one map, and these files hold {len(maps) or 'none'}.")
+    sources = [found.path for found in imports] + [map.picture.path for map in maps if map.picture]
+    if os.path.exists(path) and any(source and Path(source).samefile(path) for source in sources):  # noqa: PTH110
+        raise BadInput("this is the map's own picture. Give the drawing another name.", path)
+
+
+def _draw(imports: Sequence[Imported], path: str) -> list[str]:
+    from unseen.formats.assembly import assemble
+    from unseen.report.picture import Mark, draw, save
+
+    scene = assemble(imports).scene
+    assert scene.setting.map
+    marks = [
+        Mark(who.name, who.side, who.space, hiding=bool(who.hiding), light=bool(who.carries))
+        for who in scene.creatures
+        if who.at
+    ]
+    name = next(found.path.name for found in imports if found.map)
+    image = draw(scene.setting.map, marks=marks, title=scene.title or name)
+    save(image, path)
+    return list(image.info["notes"])

@@ -1,0 +1,175 @@
+"""One scene from imported files: the map, its tokens with their sheets, and the other creatures on free squares."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unseen.formats import limits
+from unseen.formats.creatures import Sheet
+from unseen.formats.creatures.phrases import folded, printable
+from unseen.formats.document import fold
+from unseen.formats.findings import Finding, FindingKind
+from unseen.formats.maps import Token
+from unseen.formats.maps.reading import DEFAULTS
+from unseen.formats.scene import scene_text
+from unseen.formats.scene.writer import flow
+from unseen.model.creature import PARTY, Creature, Senses
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.map import Map
+from unseen.model.scene import Scene, Setting
+from unseen.rulesets import NAMES
+
+if TYPE_CHECKING:
+    from unseen.formats.importing import Imported
+
+USUAL_RULES = "pf1-house"
+MOST_NAMED = 8
+
+
+class Assembly(NamedTuple):
+    scene: Scene
+    findings: tuple[Finding, ...]
+
+
+def sheets_by_name(sheets: Iterable[Sheet]) -> dict[str, Sheet]:
+    return {folded(sheet.creature.name): sheet for sheet in sheets}
+
+
+def sheet_for(token: Token, sheets: dict[str, Sheet]) -> Sheet | None:
+    """The sheet of the same name, give or take a number, as in "Goblin 2" or "Goblin (2)"."""
+    unnumbered = re.sub(r"[ #(]{0,3}\d{1,4}\)?$", "", token.name)
+    return sheets.get(folded(token.name)) or sheets.get(folded(unnumbered))
+
+
+def assemble(imports: Sequence["Imported"], rules: str | None = None) -> Assembly:
+    maps = [found for found in imports if found.map]
+    if len(maps) > 1:
+        raise BadInput(f"a scene has one map, and these are {len(maps)}: {', '.join(m.path.name for m in maps)}.")
+    file = maps[0].map if maps else None
+    sheets = [sheet for found in imports for sheet in found.sheets]
+    findings = _rules_findings(rules := _rules(rules, sheets), sheets)
+
+    by_name = sheets_by_name(sheets)
+    tokens = [(token, sheet_for(token, by_name)) for token in (file.tokens if file else ())]
+    used = {id(sheet) for _, sheet in tokens}
+    cast = [_creature(token, sheet) for token, sheet in tokens]
+    cast += [sheet.creature for sheet in sheets if id(sheet) not in used]
+    if len(cast) > limits.CREATURES:
+        raise BadInput(
+            f"these files hold {len(cast):,} creatures, and the limit for a scene is {limits.CREATURES:,}. "
+            'Pick those that you need, as in "bestiary.txt#Goblin".'
+        )
+    cast = _named_apart(cast)
+
+    def note(kind: FindingKind, text: str, creatures: Iterable[Creature]) -> None:
+        if names := [creature.name for creature in creatures]:
+            more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+            findings.append(Finding(kind, f"{text}: {', '.join(names[:MOST_NAMED])}{more}"))
+
+    has_sheet = [(creature, sheet is not None) for creature, (_, sheet) in zip(cast, tokens, strict=False)]
+    note("derived", "these tokens take the sheet of the same name", (who for who, has in has_sheet if has))
+    note("guessed", "these tokens have no sheet, so their skills are +0", (who for who, has in has_sheet if not has))
+    note("guessed", "these tokens were hidden from the players, and start hiding", (who for who in cast if who.hiding))
+    if file is None:
+        return Assembly(Scene(rules, tuple(replace(who, at=None) for who in cast)), tuple(findings))
+
+    placed = _placed(cast, file.map)
+    moved = (new for old, new in zip(cast, placed, strict=True) if new.at and new.at != old.at)
+    note("guessed", "put on free squares", moved)
+    note("unused", "the map has no room, so these are offstage", (who for who in placed if who.offstage))
+    title = _one_line(file.name or "") or None
+    return Assembly(Scene(rules, tuple(placed), Setting(file.map, file.light), title=title), tuple(findings))
+
+
+def _placed(cast: list[Creature], map: Map) -> list[Creature]:
+    from unseen.formats.placing import place
+
+    return place(cast, map) if cast else []
+
+
+def _rules(asked: str | None, sheets: list[Sheet]) -> str:
+    """Unless told, those of the game that most sheets are for."""
+    if asked is not None:
+        if asked.lower() not in NAMES:
+            raise BadInput(f'there is no ruleset "{asked}". {suggestion(asked, NAMES)}')
+        return asked.lower()
+    games = [sheet.game for sheet in sheets if sheet.game]
+    game = max(dict.fromkeys(games), key=games.count) if games else "pf1"
+    return next((name for name in sorted(NAMES) if name.startswith(game)), USUAL_RULES)
+
+
+def _rules_findings(rules: str, sheets: list[Sheet]) -> list[Finding]:
+    findings = [Finding("derived", f"it is played under {rules}; `rules:` in the scene changes that")]
+    if others := sorted({sheet.game for sheet in sheets if sheet.game and not rules.startswith(sheet.game)}):
+        findings.append(Finding("guessed", f"the sheets for {' and '.join(others)} keep their totals under {rules}"))
+    return findings
+
+
+def _creature(token: Token, sheet: Sheet | None) -> Creature:
+    senses = Senses(token.low_light, min(round(token.darkvision, 2), limits.NUMBER))
+    return replace(
+        sheet.creature if sheet else Creature("", "", size=token.size, senses=senses),
+        name=token.name,
+        side=token.side,
+        at=token.at,
+        elevation=min(round(token.elevation, 2), limits.NUMBER),
+        carries=token.carries,
+        hiding="roll" if token.hidden else None,
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())[: limits.NAME_CHARACTERS - 10].strip()
+
+
+def _named_apart(cast: list[Creature]) -> list[Creature]:
+    """The second Goblin becomes Goblin 2."""
+    names = [_one_line(creature.name) or "token" for creature in cast]
+    taken, seen, named = {fold(name) for name in names}, set(), []
+    for creature, name in zip(cast, names, strict=True):
+        if fold(name) in seen:
+            name = next(f"{name} {n}" for n in range(2, 2 * len(cast) + 2) if fold(f"{name} {n}") not in taken)
+        seen.add(fold(name))
+        taken.add(fold(name))
+        named.append(replace(creature, name=name))
+    return named
+
+
+def assembly_text(assembly: Assembly, imports: Sequence["Imported"], folder: Path) -> str:
+    """The scene as a file in that folder, with its report and some steps to try as comments."""
+    scene = assembly.scene
+    source = next((_map_source(found, folder) for found in imports if found.map), None)
+    lines = [f"# {finding.kind.capitalize()}: {_comment(finding.text)}" for finding in assembly.findings]
+    lines += ["", scene_text(scene, source)]
+    if not scene.creatures and scene.setting.map:
+        rogue, guard = _placed([Creature("rogue", PARTY), Creature("guard", "foes")], scene.setting.map)
+        lines += ["# Add creatures like these:", "# creatures:"]
+        lines += [
+            f"#   {who.name}: {flow({'side': who.side, 'at': list(who.at or (0, 0)), skill: 5})}"
+            for who, skill in ((rogue, "stealth"), (guard, "perception"))
+        ]
+    hider = next((who for who in scene.creatures if who.side == PARTY), next(iter(scene.creatures), None))
+    step = flow({"who": hider.name if hider else "rogue", "do": "hide"})
+    lines += ["# Creatures on different sides are foes, and `party` is the players'. Add steps like this:"]
+    return "\n".join([*lines, "# script:", f"#   - {step}", ""])
+
+
+def _comment(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _map_source(found: "Imported", folder: Path) -> str | dict[str, Any]:
+    try:
+        path = Path(os.path.relpath(found.path.resolve(), folder.resolve()))
+    except ValueError:  # On another drive.
+        path = found.path.resolve()
+    choices = found.choices._asdict()
+    pick = choices.pop("pick")
+    file = path.as_posix() + (f"#{pick}" if pick else "")
+    options = {key: value for key, value in choices.items() if value != getattr(DEFAULTS, key)}
+    # A bare name with no ending could be taken for a drawing.
+    return {"file": file, **options} if options or not path.suffix else file
