@@ -35,6 +35,22 @@ def read_text(path: Path, limit: int = TEXT_BYTES) -> str:
         raise BadInput(f"cannot read it: {problem.strerror}.", str(path)) from None
 
 
+def create_file(path: Path, content: bytes) -> None:
+    """Write a new file, and never over one that is there."""
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        raise BadInput("it is there already, and was left as it is. Choose another name with -o.", str(path)) from None
+    except OSError as problem:
+        raise BadInput(f"cannot write it: {problem.strerror}.", str(path)) from None
+    try:
+        with file:
+            file.write(content)
+    except OSError as problem:
+        path.unlink()
+        raise BadInput(f"cannot write it: {problem.strerror}.", str(path)) from None
+
+
 def replace_file(path: Path, content: bytes) -> None:
     """Change an existing file in one move, so that a full disk or a crash leaves the old one whole."""
     target = path.resolve()

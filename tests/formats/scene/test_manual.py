@@ -1,0 +1,26 @@
+"""The manual's examples load, and it leaves out no key."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from unseen.formats.scene import read_scene
+from unseen.formats.scene.creatures import CREATURE, SENSES
+from unseen.formats.scene.ground import AREA, LIGHT, WALL
+from unseen.formats.scene.reader import SCENE
+from unseen.formats.scene.steps import STEP
+from unseen.model.step import KEYS
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "scenes.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+
+
+@pytest.mark.parametrize("index", range(len(EXAMPLES)))
+def test_the_example_loads(index):
+    assert f"rules: {read_scene(EXAMPLES[index]).rules}\n" in EXAMPLES[index]
+
+
+def test_every_key_and_verb_is_described():
+    keys = {key for table in (SCENE, CREATURE, SENSES, STEP, WALL, LIGHT, AREA) for key in table.kinds}
+    assert [word for word in keys | set(KEYS) if not re.search(f"[`{{]{word}[`:]", MANUAL)] == []
