@@ -46,6 +46,17 @@ def test_a_resaved_file_reads_the_same(kind, encoding):
     assert contents(parse_map(text.encode(encoding))) == contents(parsed(FILES[kind]))
 
 
+@pytest.mark.parametrize("kind", FILES)
+def test_whole_numbers_may_have_a_point(kind):
+    assert contents(parsed(json.loads(json.dumps(FILES[kind]), parse_int=float))) == contents(parsed(FILES[kind]))
+
+
+@pytest.mark.parametrize(("data", "advice"), [(b" \n", "empty"), (b"PK\x03\x04", "Unpack"), (b"%PDF-1.7", "PNG")])
+def test_a_near_miss_gets_advice(data, advice):
+    with pytest.raises(BadInput, match=advice):
+        parse_map(data)
+
+
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", "GIF"])
 def test_a_picture_with_a_grid_size_is_a_map(format):
     found = parse_map(picture(format=format), Choices(grid=35))
@@ -86,7 +97,7 @@ def test_an_upload_names_no_file(tmp_path, monkeypatch):
         assert parsed(data).map.picture is None
 
 
-@pytest.mark.parametrize("data", [b"", b"Goblin CR 1/3", b"{}", b"[]", b'[{"name": "Goblin"}]', b"\x00\xff\xfe"])
+@pytest.mark.parametrize("data", [b"Goblin CR 1/3", b"{}", b"[]", b'[{"name": "Goblin"}]', b"\x00\xff\xfe"])
 def test_other_files_are_not_maps(data):
     with pytest.raises(NotAMap):
         parse_map(data)
@@ -145,6 +156,7 @@ def overgrown():
     yield "nested", '{"walls": ' + "[" * 10**6
     yield "pixels", None
     yield "MB", None
+    yield "memory", None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with setrlimit")
@@ -156,8 +168,9 @@ def test_past_a_limit_the_refusal_is_quick_and_small(tmp_path):
     jpeg = picture(format="JPEG")
     size = jpeg.index(b"\xff\xc0") + 5
     (tmp_path / "pixels").write_bytes(jpeg[:size] + b"\xf0\x00\xf0\x00" + jpeg[size + 4 :])
-    with (tmp_path / "MB").open("wb") as file:
-        file.truncate(limits.MAP_BYTES + 1)
+    for name, length in (("MB", limits.MAP_BYTES + 1), ("memory", limits.MAP_BYTES)):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(length)
     program = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (400_000_000,) * 2)

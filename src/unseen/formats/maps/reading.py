@@ -26,6 +26,7 @@ NEAR_MISSES = {
     b"PK\x03\x04": "this is a zip archive. Unpack it, and import the map inside.",
     b"%PDF": "this is a PDF. Save the map's page as a PNG or JPEG, and import that with `--grid`.",
 }
+NO_MEMORY = "there is not enough free memory to read it."
 DEFAULTS = Choices()
 LEVELDB_END = bytes.fromhex("57fb808b247547db")
 
@@ -58,6 +59,8 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as problem:
         raise BadInput(f"cannot read it: {problem.strerror}.", str(path)) from None
+    except MemoryError:
+        raise BadInput(NO_MEMORY, str(path)) from None
 
 
 def parse_map(data: bytes, choices: Choices = DEFAULTS, name: str | None = None) -> MapFile:
@@ -70,6 +73,8 @@ def parse_map(data: bytes, choices: Choices = DEFAULTS, name: str | None = None)
 
 
 def _parse(data: bytes, choices: Choices, name: str) -> MapFile:
+    if not data or data.isspace():
+        raise BadInput("it is empty.")
     if picture_format(data):
         return read_plain_picture(data, choices.grid, Path(name).stem)
     if advice := NEAR_MISSES.get(data[:4]):
@@ -136,3 +141,5 @@ def _in_file(name: str | None) -> Iterator[None]:
     except BadInput as problem:
         sentence = problem.cause if problem.cause.endswith((".", "?")) else problem.cause + "."
         raise type(problem)(sentence, name) from None
+    except MemoryError:
+        raise BadInput(NO_MEMORY, name) from None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import filterfalse, pairwise, product
 from math import hypot
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Raw, Struct
 
@@ -37,8 +37,8 @@ class Room(Cell, gc=False):
 
 
 class Way(Struct, gc=False):
-    x: Literal[-1, 0, 1]
-    y: Literal[-1, 0, 1]
+    x: Annotated[int, Meta(ge=-1, le=1)]
+    y: Annotated[int, Meta(ge=-1, le=1)]
 
 
 class Doorway(Cell, gc=False):

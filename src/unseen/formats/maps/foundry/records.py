@@ -1,13 +1,14 @@
 """Foundry's records. Versions are told apart by shape, so each has the keys of them all, oldest first."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Raw, Struct, field
 
 from unseen.formats.maps.document import ABSENT, Name, Number, Positive
 
 # 0 none; 1 and 20 normal; 2 and 10 limited; 30 proximity; 40 distance.
-Sense = Literal[0, 1, 2, 10, 20, 30, 40]
+Sense = Annotated[int, Meta(ge=0, le=40)]
+OneOfThree = Annotated[int, Meta(ge=0, le=2)]
 Ids = tuple[str, ...] | None
 
 
@@ -107,9 +108,9 @@ class WallRecord(Struct, gc=False):
     light: Sense | None = None
     sound: Sense | None = None
     threshold: Threshold | None = None
-    door: Literal[0, 1, 2] | None = 0
-    ds: Literal[0, 1, 2] | None = 0
-    dir: Literal[0, 1, 2] | None = 0
+    door: OneOfThree | None = 0
+    ds: OneOfThree | None = 0
+    dir: OneOfThree | None = 0
     flags: WallFlags | None = None
     levels: Ids = None
 

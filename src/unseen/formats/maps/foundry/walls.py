@@ -7,11 +7,12 @@ from typing import Literal
 from unseen.formats.maps.draft import counted, listed
 from unseen.formats.maps.foundry.canvas import Canvas
 from unseen.formats.maps.foundry.records import Threshold, WallFlags, WallRecord
+from unseen.model.errors import BadInput
 from unseen.model.map import Barrier, Wall, WallKind
 
 ALWAYS, NEVER, SECOND = Barrier("always"), Barrier("never"), Barrier("second")
 PLAIN = {0: NEVER, 1: ALWAYS, 20: ALWAYS, 2: SECOND, 10: SECOND}
-PROXIMITY = 30
+PROXIMITY, DISTANCE = 30, 40
 SECRET, OPEN, LOCKED = 2, 1, 2
 # Foundry's left is 1 and its right 2, as seen with y up; maps are drawn with y down.
 OPEN_FROM: dict[int | None, Literal["left", "right"]] = {1: "right", 2: "left"}
@@ -64,6 +65,8 @@ def read_walls(records: list[WallRecord], canvas: Canvas, floor: float) -> list[
 def _barrier(sense: int, threshold: float | None, unit: float) -> Barrier:
     if sense in PLAIN:
         return PLAIN[sense]
+    if sense not in (PROXIMITY, DISTANCE):
+        raise BadInput(f"a wall restricts sight, light or sound with the value {sense}, which Foundry does not have")
     if not threshold or threshold < 0:
         return ALWAYS
     return Barrier("near" if sense == PROXIMITY else "far", threshold * unit)
