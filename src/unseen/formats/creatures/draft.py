@@ -128,6 +128,8 @@ class Draft:
             parts = [(ability.title(), self.modifiers[ability])]
             if self.game == "pf1" and skill == "stealth":
                 parts.append(("size", size_bonus(self.size or "medium")))
+            if self.game is None and skill == "stealth" and SIZES[self.size or "medium"]:
+                self.note("guessed", "No game is given, so size is not counted in its Stealth as Pathfinder 1e would.")
             if self.game == "dnd4e":
                 parts.append(("half level", (self.level or 0) // 2))
                 if self.level is None:

@@ -9,14 +9,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unseen.formats.creatures import foundry, srd
+from unseen.formats.creatures import foundry, obsidian, srd
 from unseen.formats.creatures.blocks import read_blocks
 from unseen.formats.creatures.draft import Draft
 from unseen.formats.creatures.phrases import folded, printable
 from unseen.formats.creatures.roster import read_roster
 from unseen.formats.creatures.sheet import Sheet
-from unseen.formats.creatures.values import words
-from unseen.formats.document import Node, parse
+from unseen.formats.creatures.values import words, yaml_data
 from unseen.formats.findings import Finding
 from unseen.formats.limits import CREATURE_FILE_BYTES, CREATURES_IN_A_FILE, MB, NAME_CHARACTERS, TEXT_BYTES
 from unseen.formats.text import quoted
@@ -28,8 +27,8 @@ _CHARACTER = re.compile(r"<D20Character\b|<!DOCTYPE\s++D20Character", re.IGNOREC
 _SPACE = re.compile(r"\s*+")
 # Where an adventure, or a service's answer, keeps its creatures.
 _CONTAINERS = ("actors", "results", "monsters", "monster", "creatures")
-_NOTHING = (
-    "found no creature in it. Unseen reads stat blocks of Pathfinder 1e and 2e and of D&D 4e and 5e (paste the whole "
+_KINDS = (
+    "Unseen reads stat blocks of Pathfinder 1e and 2e and of D&D 4e and 5e (paste the whole "
     "block, from its name to its skills), .dnd4e characters, Foundry actors, the 5e SRD's JSON, and rosters whose "
     'header row has "Name" and "Perception" or "Stealth".'
 )
@@ -45,7 +44,7 @@ def read_creatures(source: object, name: str) -> list[Sheet]:
         if len(drafts) > CREATURES_IN_A_FILE:
             raise BadInput(f"it holds more than {CREATURES_IN_A_FILE:,} creatures, which is the limit.")
         if not drafts:
-            raise BadInput(f"{_passed_over(others)} {_NOTHING.capitalize()[:1]}{_NOTHING[1:]}" if others else _NOTHING)
+            raise BadInput(f"found no creature in it{f': {_passed_over(others)}' if others else '.'} {_KINDS}")
         _name_apart(drafts, PurePath(name).stem or "creature")
         sheets = [draft.finish() for draft in drafts]
     except BadInput as problem:
@@ -72,8 +71,10 @@ def _from_text(text: str, others: list[str]) -> Iterable[Draft]:
         from unseen.formats.creatures.character_builder import read_character
 
         return [read_character(text)]
+    if notes := list(islice(obsidian.read_notes(text), CREATURES_IN_A_FILE + 1)):
+        return notes
     if _YAML_ACTOR.search(text):
-        return _from_data(_yaml_data(parse(text)), others)
+        return _from_data(yaml_data(text), others)
     return read_roster(text) or read_blocks(text)
 
 
@@ -93,14 +94,6 @@ def _json_documents(text: str) -> list[Any]:
     except ValueError:
         raise BadInput("its JSON holds a number that is far too long.") from None
     return documents[0] if len(documents) == 1 else documents
-
-
-def _yaml_data(node: Node) -> Any:
-    if node.items is not None:
-        return [_yaml_data(item) for item in node.items]
-    if node.pairs is not None:
-        return {key.text: _yaml_data(value) for key, value in node.pairs}
-    return {"true": True, "false": False}.get(node.text or "", node.text)
 
 
 def _from_data(data: object, others: list[str], depth: int = 2) -> Iterator[Draft]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple, cast, get_args
 
+from unseen.formats.creatures.blocks.block import read_abilities
 from unseen.formats.creatures.draft import KEY_ABILITY, Draft, modifier
 from unseen.formats.creatures.phrases import entries, folded, printable, size_in, tidy
 from unseen.formats.creatures.senses import bare_unit, read_senses, read_speeds
@@ -36,6 +37,7 @@ _HEADINGS = {
     "skills": "skills",
     "senses": "senses,sense,vision,special senses",
     "traits": "traits",
+    "abilities": "ability scores",
     "dex": "dex,dexterity",
     "wis": "wis,wisdom",
     "cha": "cha,charisma",
@@ -82,13 +84,15 @@ def read_roster(text: str) -> Iterator[Draft] | None:
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not blank, with their lines."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
     try:
         for row in reader:
             if any(cell.strip(" -:") for cell in row):
-                yield reader.line_num, [tidy(cell) for cell in row]
+                yield line, [tidy(cell) for cell in row]
+            line = reader.line_num + 1
     except csv.Error:
-        raise BadInput("a cell is far too long. Is a closing quotation mark missing?", line=reader.line_num) from None
+        raise BadInput("a cell opens with a quotation mark and does not close with one.", line=line) from None
 
 
 def _column(heading: str) -> _Column:
@@ -183,7 +187,12 @@ def _read_cell(draft: Draft, column: _Column, cell: str) -> None:
     elif field == "speed":
         read_speeds(draft, cell, column.unit)
     elif field == "senses":
-        read_senses(draft, cell, column.unit)
+        # Copied from a stat block, the list ends with Perception.
+        senses, *perception = re.split(r"(?<!passive )(?=perception)", cell, maxsplit=1, flags=re.IGNORECASE)
+        read_senses(draft, senses, column.unit)
+        read_skills(draft, "".join(perception))
+    elif field == "abilities":
+        read_abilities(draft, cell)
     elif field == "skills":
         read_skills(draft, cell)
     elif field == "traits":

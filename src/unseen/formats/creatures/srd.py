@@ -18,7 +18,7 @@ def is_monster(data: Record) -> bool:
 
 def read_monster(data: Record) -> Draft:
     data = {str(key).lower(): value for key, value in data.items()}
-    draft = Draft(words(data, "name"), "dnd5e", size=size_in(_spelled(dig(data, "size.name", "size", "meta"))))
+    draft = Draft(words(data, "name"), "dnd5e", size=size_in(spelled(dig(data, "size.name", "size", "meta"))))
     stats = members(data, "stats")
     for ability, (name, place) in _ABILITIES.items():
         score = number(data, name, ability, f"ability_scores.{name}", f"stats.{name}", f"stats.{ability}")
@@ -30,25 +30,25 @@ def read_monster(data: Record) -> Draft:
         name = words(entry, "proficiency.name", "name", "proficiency.index").lower()
         if (skill := SKILLS.get(name.removeprefix("skill").strip(":- "))) and number(entry, "value") is not None:
             draft.skills[skill] = whole(entry, "value")
-    read_skills(draft, _spelled(dig(data, "skills", "skill", "skillsaves", "skill_bonuses")))
+    read_skills(draft, spelled(dig(data, "skills", "skill", "skillsaves", "skill_bonuses")))
     for name, skill in SKILLS.items():
         if number(data, name) is not None:
             draft.skills.setdefault(skill, whole(data, name))
-    read_speeds(draft, _spelled(dig(data, "speed")))
+    read_speeds(draft, spelled(dig(data, "speed")))
     draft.passive = whole(data, "passive", "passive_perception") or None
-    read_senses(draft, _spelled(dig(data, "senses")))
+    read_senses(draft, spelled(dig(data, "senses")))
     abilities = records(data, "special_abilities", "traits", "trait")
-    described = (f"{words(one, 'name')}. {words(one, 'desc') or _spelled(one.get('entries'))}" for one in abilities)
+    described = (f"{words(one, 'name')}. {words(one, 'desc') or spelled(one.get('entries'))}" for one in abilities)
     read_traits(draft, "", " ".join(described))
     return draft
 
 
-def _spelled(value: object, depth: int = 2) -> str:
+def spelled(value: object, depth: int = 2) -> str:
     """A list or mapping as a stat block would print it: {"darkvision": "60 ft."} is "darkvision 60 ft."."""
     if isinstance(value, list) and depth:
-        return ", ".join(_spelled(member, depth - 1) for member in value[:40])
+        return ", ".join(spelled(member, depth - 1) for member in value[:40])
     if isinstance(value, dict) and depth:
-        pairs = [(key, _spelled(dig(member, "number") or member, 0)) for key, member in list(value.items())[:40]]
+        pairs = [(key, spelled(dig(member, "number") or member, 0)) for key, member in list(value.items())[:40]]
         return ", ".join(f"{key} {text}" for key, text in pairs if text)
     if isinstance(value, str):
         return tidy(value)

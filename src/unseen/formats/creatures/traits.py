@@ -10,6 +10,7 @@ _ALWAYS_INVISIBLE = re.compile(
     r"natural invisibility|naturally invisible|\binvisibility\.? the [\w' -]{1,40} (?:is invisible|has the invisible)"
     r"(?! (?:condition )?(?:while|when|until|to|in|if)\b)"
 )
+_ON_DEMAND = re.compile(r"natural invisibility \((?:ex|su)\)[^.]{0,200}?\b(?:action|at will)\b")
 _BLIND = re.compile(r"(?:^|[,;] ?)(?:blind(?: \((?:ex|su)\))?|ooze traits) ?(?:$|[,;])")
 _FAVORED = re.compile(r"favou?red terrains?:? ?\(?([^()]{1,120})")
 _WITHOUT_COVER = re.compile(r"camouflage[^.]{0,12}\.?([^.]{0,240}?)(?:even (?:if|when|without)|without (?:any )?cover)")
@@ -21,8 +22,11 @@ def read_traits(draft: Draft, listed: str, prose: str = "") -> None:
     listed, prose = listed.lower(), prose.lower().replace("\n", " ")
     described = prose if draft.game in ("dnd5e", "pf2e") else ""
     if "invisib" in listed + described and _ALWAYS_INVISIBLE.search(f"{listed}, {described}"):
-        draft.traits.add("greater-invisibility")
-        draft.note("read", "It is naturally invisible, even when it attacks.")
+        if _ON_DEMAND.search(prose):
+            draft.note("unused", "Its natural invisibility takes an action: give it the trait when it uses it.")
+        else:
+            draft.traits.add("greater-invisibility")
+            draft.note("read", "It is naturally invisible, even when it attacks.")
     if _BLIND.search(listed) and ("blindsight" in draft.senses or "ooze traits" not in listed):
         add_sense(draft, "blind", None)
     if draft.game == "dnd4e":

@@ -4,12 +4,26 @@ import re
 from typing import Any
 
 from unseen.formats.creatures.phrases import FIELD_CHARACTERS
+from unseen.formats.document import Node, parse
 from unseen.formats.limits import NUMBER
 from unseen.formats.text import plain
 
 Record = dict[Any, Any]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]{1,20})?")
+
+
+def yaml_data(text: str) -> Any:
+    """Numbers stay text, which `number` reads."""
+
+    def data(node: Node) -> Any:
+        if node.items is not None:
+            return [data(item) for item in node.items]
+        if node.pairs is not None:
+            return {key.text: data(value) for key, value in node.pairs}
+        return {"true": True, "false": False}.get(node.text or "", node.text)
+
+    return data(parse(text))
 
 
 def dig(data: object, *paths: str) -> Any:

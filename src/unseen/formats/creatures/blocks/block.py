@@ -8,7 +8,8 @@ from unseen.formats.creatures.phrases import FIELD_CHARACTERS, SIGNED, SIZE, sig
 from unseen.formats.creatures.sheet import Game
 
 FLAGS = re.IGNORECASE | re.ASCII
-ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+# A Pathfinder 1e paragraph that repeats some fields, for when the creature is not raging or under a spell.
+RESTATED = re.compile(r"base\sstatistics|statistics\sare", FLAGS)
 
 _LABELS = (
     "AC|HP|Hp|CR|XP|SQ|Str|Init|Initiative|Armor Class|Hit Points|Speed|Spd|Senses|Skills|Feats|Languages?|Aura|"
@@ -58,7 +59,7 @@ class Block:
 
     def runs_on(self) -> bool:
         """Whether it holds a second list of skills, which is a sign of a block that was not recognised."""
-        return len(_SKILLS_LINE.findall(self.body)) > 1 and "base statistics" not in self.body.lower()
+        return len(_SKILLS_LINE.findall(self.body)) > 1 and not RESTATED.search(self.body)
 
     def read_size(self, draft: Draft, line: re.Pattern[str]) -> int:
         """Take the size from the head's last match of `line`, and say where the name must end."""
@@ -83,7 +84,7 @@ class Block:
         skipped = 0
         for place in range(len(lines) - 1, -1 if self.first else 0, -1):
             line = lines[place].strip(" :")
-            if not line or _RARITY.match(line) or re.match(r"(?:xp|cr|source|level)\b[ :]", line, FLAGS):
+            if not line or _RARITY.match(line) or re.match(r"(?:xp|cr|source|level)[ :]|\w+ value$", line, FLAGS):
                 continue
             wrapped = place > 0 and lines[place - 1].endswith((",", ";"))
             if _is_name(line) and not wrapped:
@@ -110,7 +111,7 @@ def label(words: str, then: str = "") -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b(?=\s?:?\s{{0,3}}{then})", FLAGS)
 
 
-SKILLS_LABEL = label("skills?", rf"[a-z][a-z ():,\n'/-]{{1,60}}(?:{SIGNED}|[0-9])")
+SKILLS_LABEL = label(r"skills|(?<=\n)skill(?! focus| mastery)", rf"[a-z][a-z ():,\n'/-]{{1,60}}(?:{SIGNED}|[0-9])")
 SPEED_LABEL = label("speed|spd", r"(?:[a-z]{3,8}\s)?[0-9]")
 
 

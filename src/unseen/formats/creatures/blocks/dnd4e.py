@@ -45,7 +45,7 @@ def read(block: Block, draft: Draft) -> None:
 
     speed_label = SPEED_LABEL.search(block.body)
     speed_at = speed_label.end() if speed_label else len(block.body)
-    if perception := _PERCEPTION.search(block.body, 0, speed_at + 200):
+    if perception := _PERCEPTION.search(block.body, 0, speed_at + 400):
         read_skills(draft, perception[0])
         read_senses(draft, _line_and_senses_below(block.text_from(perception.end())).replace("Senses", ""))
     speed_line = _line_and_senses_below(block.text_from(speed_at))
@@ -58,14 +58,20 @@ def read(block: Block, draft: Draft) -> None:
         if re.match("immune|resist|vulnerable|saving|senses", line, FLAGS) and (spilled := _SENSE.search(line)):
             read_senses(draft, re.sub(r"\bblind(?:ed|ness)\b.*", "", line[spilled.start() :], flags=FLAGS))
     read_skills(draft, listed_bonuses(block.field(SKILLS_LABEL)))
-    read_traits(draft, ", ".join(line for line in block.body.split("\n") if len(line) < 30))
+    keywords = block.head[size_at:].partition("(")[2].partition(")")[0]
+    read_traits(draft, ", ".join([keywords, *(line for line in block.body.split("\n") if len(line) < 30)]))
 
 
 def _line_and_senses_below(text: str) -> str:
     """Auras and powers follow with no label, so a further line counts only if it plainly goes on with the list."""
     kept, *below = [line for line in text.split("\n") if line] or [""]
     for line in below:
-        goes_on = kept.endswith((",", ";", "-")) or line[0].islower() or re.fullmatch(r"[0-9]{1,2}(?:[,;].*)?", line)
+        goes_on = (
+            kept.endswith((",", ";", "-"))
+            or line[0].islower()
+            or line[0] == "("
+            or re.fullmatch(r"[0-9]{1,2}(?:[,;].*)?", line)
+        )
         if not (goes_on or (_SENSE.match(line) and not re.match(r"blind(?:ing|side)|tremor\b", line, FLAGS))):
             break
         kept += f" {line}"

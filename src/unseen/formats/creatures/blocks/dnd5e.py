@@ -21,7 +21,7 @@ _TYPES = (
     "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm"
 )
 _SIZE_LINE = re.compile(
-    rf"(?<!of )(?<!or )\b({SIZE})(?: or (?:{SIZE}|smaller))?"
+    rf"(?<!\bof )(?<!\bor )\b({SIZE})(?: or (?:{SIZE}|smaller))?"
     rf"(?: ?,?\s(?:{_TYPES})\b(?=[^\n]{{0,60}}[,(]| ?$)"
     r"| [a-z ()]{1,40}, (?:typically )?(?:lawful|neutral|chaotic|any|un))",
     FLAGS | re.MULTILINE,

@@ -16,8 +16,9 @@ _LINK = re.compile(r"\[([^\[\]\n]*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _FORUM_TAG = re.compile(r"\[/?(?:b|i|u|size|color|url|spoiler|quote)(?:=[^\[\]\n]*+)?\]", re.I)
 _MARKS = re.compile("[*_`|#>{}\\\\•·\x00-\x08\x0e-\x1f\x7f]")
 _UNSEEN = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]|\\\\(?=['\"+.-])")
-_BULLET = re.compile(r"^(?:[-+] (?![0-9])|[-=:~ ]++$)", re.M)
-_BROKEN_WORD = re.compile(r"-\n(?<=[a-z]-\n)(?=[a-z])")
+_BULLET = re.compile(r"^(?:- |\+ (?![0-9])|[-=:~ ]++$)", re.M)
+# A PDF breaks words at the ends of lines, and after its "fl" ligature.
+_BROKEN_WORD = re.compile(r"-\n(?<=[a-z]-\n)(?=[a-z])| (?<=fl )(?=ex\b|y\b|at-)")
 # Copying from a web page runs its cells together: "Will 22Perception+4", "Common BatCR 1/8".
 _RUN_TOGETHER = re.compile(
     rf"(?=[A-Z])(?:(?<=[0-9])(?=[A-Z][A-Za-z])|(?<=[a-z).])(?=CR ?[0-9-]|XP|HP|AC |Level [0-9]|Creature -?[0-9]|Init"
@@ -29,8 +30,8 @@ def without_markup(text: str) -> str:
     if "<" in text:
         text = _TAG.sub(" ", _BREAK.sub("\n", _without_hidden_parts(text)))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    if not text.isascii():
-        text = plain(unicodedata.normalize("NFKC", text)).replace("⁄", "/")
+    # Line by line, as most lines are plain already.
+    text = "\n".join(plain(unicodedata.normalize("NFKC", line)) for line in text.splitlines()).replace("⁄", "/")
     if "[" in text:
         text = _FORUM_TAG.sub(" ", _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text)))
     text = _MARKS.sub(" ", _UNSEEN.sub("", text)).replace("::", " ")

@@ -4,6 +4,7 @@ import re
 
 from unseen.formats.creatures.blocks.block import (
     FLAGS,
+    RESTATED,
     SKILLS_LABEL,
     SPEED_LABEL,
     Block,
@@ -30,7 +31,6 @@ _PERCEPTION = re.compile(rf"\bperception\s?:?\s?(?:{SIGNED}|[0-9]{{1,2}})(?:\s?\
 _OLDER_SKILLS = re.compile(rf"\b(listen|spot|hide|move silently) ({SIGNED})", FLAGS)
 _BASE_ATTACK = re.compile(r"\bbase\s(?:atk|attack)\b", FLAGS)
 _SCORES = re.compile(r"\bstr\s?:?\s?[0-9-][^a-z]{0,12}dex\b", FLAGS)
-_RESTATED = re.compile(r"base\sstatistics|statistics\sare", FLAGS)
 _RACIAL = re.compile(r"\nracial\smodifiers?:?", FLAGS)
 _QUALITIES = label("sq|special qualities|defensive abilities|weakness(?:es)?|immune")
 _ABILITY_HEADING = re.compile(r"^([a-z ]{1,30}) \((?:ex|su|sp)\)", FLAGS | re.MULTILINE)
@@ -42,12 +42,12 @@ def read(block: Block, draft: Draft) -> None:
     draft.name = _name(block, size_at)
     _read_senses(block, draft)
     read_speeds(draft, block.field(SPEED_LABEL))
-    # A "Base Statistics" paragraph may come first, with the figures for when it is not raging or under a spell.
+    # The real scores and skills are those beside the base attack bonus: restated ones come before.
     base_attack = _BASE_ATTACK.search(block.body)
     scores = last(_SCORES, block.body, base_attack.start()) if base_attack else None
     statistics_at = scores.start() if scores else 0
     read_abilities(draft, block.body[statistics_at:])
-    skills = listed_bonuses(block.field(SKILLS_LABEL, statistics_at if _RESTATED.search(block.body) else 0))
+    skills = listed_bonuses(block.field(SKILLS_LABEL, statistics_at if RESTATED.search(block.body) else 0))
     read_skills(draft, skills)
     if not skills and (racial := _RACIAL.search(block.body)):
         read_bonuses(draft, tidy(listed_bonuses(block.text_from(racial.end()))))
@@ -80,7 +80,7 @@ def _read_older_skills(draft: Draft, text: str) -> None:
     for skill, pair in pairs.items():
         if skill not in draft.skills and (totals := [older[name] for name in pair if name in older]):
             draft.skills[skill] = max(totals)
-            draft.note("guessed", f"{skill.title()} is taken as the better of {' and '.join(pair).title()}.")
+            draft.note("guessed", f"{skill.title()} is taken as the better of {pair[0].title()} and {pair[1].title()}.")
 
 
 def _read_abilities_by_name(block: Block, draft: Draft) -> None:

@@ -7,12 +7,13 @@ from unseen.formats.creatures.blocks.block import (
     SKILLS_LABEL,
     SPEED_LABEL,
     Block,
+    label,
     last,
     listed_bonuses,
     read_abilities,
 )
 from unseen.formats.creatures.draft import Draft
-from unseen.formats.creatures.phrases import SIZE, size_in
+from unseen.formats.creatures.phrases import SIGNED, SIZE, size_in, tidy
 from unseen.formats.creatures.senses import read_senses, read_speeds
 from unseen.formats.creatures.skills import read_skills
 from unseen.formats.creatures.traits import read_traits
@@ -21,7 +22,8 @@ _LEVEL = re.compile(r"\b(?:creature|npc|level)\s?-?[0-9]{1,2}\b(?! ?f)", FLAGS)
 # Traits copied from a web page may have no spaces between them: "CESmallGoblinHumanoid".
 _SIZE_TRAIT = re.compile(rf"\b(?i:{SIZE})\b|{SIZE.title()}|{SIZE.upper()}", re.ASCII)
 _SIZE_LINE = re.compile(rf"^(?:(?:uncommon|rare|unique|common|[lnc][gne]|n),? ){{0,2}}({SIZE})\b", FLAGS | re.MULTILINE)
-_PERCEPTION = re.compile(r"perception\s?:?\s{0,3}[+-]? ?[0-9]{1,3}(?: ?;? ?\([^()]{0,300}\))?", FLAGS)
+_PERCEPTION = re.compile(r"(perception[ :]{0,4}[+-]? ?[0-9]{1,3})(?: ?;? ?\(([^()]{0,300})\))?(.*)", FLAGS)
+_SENSES_LABEL = label("senses")
 _SITE_LINKS = re.compile(r"^(?:elite normal weak.*|proficiency without level|legacy content)$", FLAGS | re.MULTILINE)
 
 
@@ -34,13 +36,22 @@ def read(block: Block, draft: Draft) -> None:
         draft.size = size_in(size[0]) if size else None
     else:
         draft.name = block.name_before(block.read_size(draft, _SIZE_LINE))
-    if perception := _PERCEPTION.match(block.body):
-        read_skills(draft, perception[0].replace(";", "", 1) if re.search(r"; ?\(", perception[0]) else perception[0])
-        senses = block.text_from(perception.end())
-        if not senses and (own_line := re.match(r"\s{0,3}senses\b", block.body[perception.end() :][:12], FLAGS)):
-            senses = block.text_from(perception.end() + own_line.end())
-        read_senses(draft, senses)
+    read_perception(draft, f"Perception {block.text_from(len('perception'))}")
+    if senses := _SENSES_LABEL.search(block.body, 0, 120):
+        read_senses(draft, block.text_from(senses.end()))
     read_abilities(draft, block.body)
     read_skills(draft, listed_bonuses(block.field(SKILLS_LABEL)))
     read_speeds(draft, block.field(SPEED_LABEL))
     read_traits(draft, "", block.body)
+
+
+def read_perception(draft: Draft, text: str) -> None:
+    """Read "Perception +9 (+11 to hear); darkvision". Some sites put the senses in the brackets."""
+    if found := _PERCEPTION.match(tidy(text)):
+        total, brackets, senses = found[1], found[2] or "", found[3]
+        if re.search(SIGNED, brackets):
+            read_skills(draft, f"{total} ({brackets})")
+        else:
+            read_skills(draft, total)
+            read_senses(draft, brackets)
+        read_senses(draft, senses)

@@ -25,8 +25,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 _VARIABLE = re.compile(r"@([\w.]+)")
 _FLAVOUR = re.compile(r"\[[^\[\]]*+\]|\bMath\.")
-# Older formulas choose with "test ? yes : no".
-_CHOICE = re.compile(r"\?([^?:]*+):([^?:(),]*+)")
 _ARITHMETIC = re.compile(r"(?:[0-9.]++(?![a-z])|[a-z]++(?=\()|[ +*/%(),<>=!-])*+")
 
 
@@ -39,9 +37,7 @@ def evaluate(formula: object, lookup: Lookup) -> int | None:
         return None
     text = _VARIABLE.sub(lambda name: f"({lookup(name[1])})", _FLAVOUR.sub("", plain(text)))
     text = re.sub(r"\bif\(", "ifelse(", " ".join(text.split())).replace("===", "==")
-    while choice := _CHOICE.search(text):
-        start = _start_of_test(text, choice.start())
-        text = f"{text[:start]}ifelse({text[start : choice.start()]},{choice[1]},{choice[2]}){text[choice.end() :]}"
+    text = _without_choices(text)
     if not _ARITHMETIC.fullmatch(text):
         return None
     try:
@@ -51,13 +47,23 @@ def evaluate(formula: object, lookup: Lookup) -> int | None:
     return value if abs(value) <= NUMBER else None
 
 
-def _start_of_test(text: str, end: int) -> int:
-    depth = 0
-    for at in range(end - 1, -1, -1):
-        depth += (text[at] == ")") - (text[at] == "(")
-        if depth < 0 or (not depth and text[at] in ",?"):
-            return at + 1
-    return 0
+def _without_choices(text: str) -> str:
+    """Older formulas say "test ? yes : no" for "ifelse(test, yes, no)". The last one is always the innermost."""
+    while (mark := text.rfind("?")) >= 0 and (colon := text.find(":", mark)) >= 0:
+        start, end = _edge(text, mark, -1) + 1, _edge(text, colon, 1)
+        text = f"{text[:start]}ifelse({text[start:mark]},{text[mark + 1 : colon]},{text[colon + 1 : end]}){text[end:]}"
+    return text
+
+
+def _edge(text: str, at: int, step: int) -> int:
+    """The place just past the operand on one side of `at`."""
+    depth, at = 0, at + step
+    while 0 <= at < len(text):
+        depth += step * ((text[at] == "(") - (text[at] == ")"))
+        if depth < 0 or (not depth and text[at] in ",?:"):
+            break
+        at += step
+    return at
 
 
 def _value(node: ast.expr) -> float:

@@ -1,0 +1,167 @@
+import copy
+import json
+
+import pytest
+import yaml
+
+from tests.formats.creatures.blocks import PF1, figures, only, said
+from tests.formats.creatures.data import (
+    DND4E_ACTOR,
+    DND5E_ACTOR,
+    PF1_ACTOR,
+    PF2E_ACTOR,
+    PF2E_CHARACTER,
+    actor,
+    change,
+    item,
+    scores,
+)
+from unseen.formats.creatures import read_creatures
+from unseen.formats.creatures.foundry.formulas import evaluate
+from unseen.model.creature import Situation
+from unseen.model.errors import BadInput
+
+ACTORS = [
+    # Stealth: Dex 20, 4 ranks, class skill, small, masterwork armour, the feat, and the better competence bonus.
+    (PF1_ACTOR, ("Tunnel Scout", "small", 20, 1 + 2, 5 + 4 + 3 + 4 - 3 + 3 + 5, -1, 1,
+                 {"low-light": True, "darkvision": 60, "blindsense": 15})),
+    # Level 5 gives a proficiency bonus of 3, and the stone adds 1 to everything.
+    (DND5E_ACTOR, ("Marsh Knife", "small", 25, 1 + 1 + 2 + 1, 3 + 6 + 1, 2 + 1, 1 + 1, {"darkvision": 60})),
+    # A skill stored as 0 is untrained: the modifier and half of level 5.
+    (DND4E_ACTOR, ("Ash Toad", "large", 20, 8, 3 + 2, -2 + 2, 4 + 2, {"darkvision": True, "tremorsense": 50})),
+    (PF2E_ACTOR, ("Lamp Moth", "tiny", 10, 6, 9, -2, 6, {"darkvision": True, "scent": 60})),
+    # Level 3: trained adds 5 and expert 7. It is too weak for its armour.
+    (PF2E_CHARACTER, ("Wren", "small", 25, 2 + 7, 3 + 5 - 2 + 1, 1 + 7, 9, {"low-light": True})),
+]  # fmt: skip
+SAVED = {
+    "data": lambda data: data,
+    "json": lambda data: "\ufeff" + json.dumps(data, indent=2).replace("\n", "\r\n"),
+    "older json": lambda data: json.dumps(data).replace('"system"', '"data"'),
+    "yaml": yaml.safe_dump,
+    "adventure": lambda data: {"name": "An adventure", "actors": [data]},
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(("document", "expected"), ACTORS, ids=[expected[0] for _, expected in ACTORS])
+def test_totals(document, expected, saved):
+    sheet = only(SAVED[saved](document))
+    assert figures(sheet) == expected
+    assert sheet.creature.side == ("party" if document["type"] == "character" else "foes")
+
+
+def edited(document, *items, **system):
+    document = copy.deepcopy(document)
+    document["system"] |= system
+    document["items"] += items
+    return document
+
+
+def test_a_pack_is_a_log_of_changes():
+    lines = [PF1_ACTOR, PF2E_ACTOR, {"_id": "Lamp Moth", "$$deleted": True}, {**PF1_ACTOR, "name": "Renamed"}]
+    lines.append(actor("Pit Trap", {"defences": {}}, kind="hazard"))
+    sheet = only("\n".join(map(json.dumps, lines)), "pack.db")
+    assert sheet.creature.name == "Renamed"
+    assert "Pit Trap" in said(sheet, "unused")
+
+
+def test_an_actor_of_another_system_is_refused():
+    with pytest.raises(BadInput, match="Tunnel Scout"):
+        read_creatures({**PF1_ACTOR, "_stats": {"systemId": "sfrpg"}}, "actor.json")
+
+
+def test_damaged_json_names_its_line():
+    with pytest.raises(BadInput, match=r"actor\.json, line 3: its JSON is damaged"):
+        read_creatures('{\n"name": "x",\n"type" "npc"}', "actor.json")
+
+
+def test_pf1_dice_are_reported_and_notes_are_bonuses():
+    sheet = only(PF1_ACTOR)
+    assert '"1d4"' in said(sheet, "unused")
+    assert sheet.creature.situations == (Situation("stealth", 23, "in caves", terrain=("cave", "cavern")),)
+
+
+def test_pf1_older_files_omit_defaults_and_spell_out_senses():
+    system = {"skills": {"ste": {"rank": 2}}, "traits": {"senses": "darkvision 120 ft., scent; Perception +0"}}
+    bonus = {"target": "skill", "subTarget": "skill.ste", "modifier": "racial", "formula": "4"}
+    sheet = only(actor("Old", system, item("race", "Old Race", changes=[bonus])))
+    assert figures(sheet) == ("Old", "medium", 30, 0, 6, 0, 0, {"darkvision": 120, "scent": 30})
+
+
+def test_pf1_printed_totals_win_until_the_actor_is_changed():
+    system = {
+        "abilities": scores(dex=17, wis=13, cha=7),
+        "skills": {"per": {"rank": 4}},
+        "traits": {"size": "sm"},
+        "details": {"notes": {"value": f"<pre>{PF1}</pre>"}},
+    }
+    converted = actor("Fen Skulker", system)
+    assert only(converted).creature.perception == 7
+    assert "adds up to +5, but its stat block prints +7" in said(only(converted), "guessed")
+    assert only(edited(converted, abilities=scores(wis=20))).creature.perception == 9
+    buff = item("buff", "Keen", active=True, changes=[change("skill.per", "10")])
+    assert only(edited(converted, buff)).creature.perception == 15
+
+
+@pytest.mark.parametrize(("challenge", "proficiency"), [(0, 2), (0.25, 2), (4, 2), (5, 3), (17, 6), (30, 9)])
+def test_5e_proficiency_follows_the_challenge_rating(challenge, proficiency):
+    system = {"details": {"cr": challenge}, "skills": {"prc": {"value": 1}}}
+    assert only(actor("Beast", system)).creature.perception == proficiency
+
+
+def test_5e_an_effect_copied_from_an_item_counts_once():
+    copied = {**DND5E_ACTOR["items"][-1]["effects"][0], "origin": "Actor.abc.Item.Luck Stone"}
+    assert only({**DND5E_ACTOR, "effects": [copied]}).creature.stealth == 10
+
+
+def test_5e_senses_in_newer_and_older_versions():
+    newer = {"attributes": {"senses": {"ranges": {"truesight": 30}}, "movement": {"walk": "35"}}}
+    older = {
+        "attributes": {"speed": {"value": "35 ft"}},
+        "traits": {"senses": "Truesight 30 ft."},
+        "skills": {"prc": {}},
+    }
+    for system in (newer, older):
+        assert figures(only(actor("Seer", system))) == ("Seer", "medium", 35, 0, 0, 0, 0, {"truesight": 30})
+
+
+@pytest.mark.parametrize("training", [{"training": 5}, {"value": 5}])
+def test_4e_character(training):
+    armour = {"skillCheck": True, "skillCheckValue": 1, "movePen": True, "movePenValue": -1}
+    skill = {**training, "armourCheck": True, "item": 2, "bonus": [{"active": True, "value": "@wisMod"}, {"value": 9}]}
+    document = edited(
+        DND4E_ACTOR,
+        item("equipment", "Chain", equipped=True, armour=armour),
+        skills={"stl": skill},
+        senses={"special": {"lv": {"value": True}, "bs": {"value": True, "range": "2"}, "dv": {"value": False}}},
+    )
+    sheet = only({**document, "type": "Player Character"})
+    assert figures(sheet)[2:] == (15, 1 + 2, 3 + 2 + 5 + 2 + 1 - 1, 0, 3, {"low-light": True, "blindsight": 10})
+    assert sheet.creature.side == "party"
+
+
+def test_pf2e_older_skills_and_the_elite_adjustment():
+    lore = item("lore", "Stealth", mod={"value": 8})
+    assert only(edited(PF2E_ACTOR, lore, skills={})).creature.stealth == 8
+    elite = only(edited(PF2E_ACTOR, attributes={"adjustment": "elite"})).creature
+    assert (elite.perception, elite.stealth, elite.situations[0].total) == (8, 11, 14)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("+2[Luck] − 1", 1),
+        ("floor(@level / 2) * -1", -3),
+        ("@level >= 10 ? 6 : 3", 3),
+        ("1 + (@level > 9 ? 4 : (@level > 4 ? 2 : 0))", 3),
+        ("max(1, Math.ceil(@level / 2)) + if(gt(@level, 1), 10)", 14),
+        ("1d6", None),
+        ("@unknown + 1", None),
+        ("9 ** 9 ** 9", None),
+        ("1 / 0", None),
+        ("print(1)", None),
+        ("(" * 150 + "1" + ")" * 149, None),
+    ],
+)
+def test_formulas(formula, value):
+    assert evaluate(formula, {"level": 7}.get) == value
