@@ -215,7 +215,7 @@ def test_a_block_that_lost_its_opening_is_not_dropped_in_silence():
     assert "More of a stat block follows" in said(only(PF1 + broken), "unused")
 
 
-@pytest.mark.parametrize("text", ["", "Dear diary, my AC 15 has Perception +3.", "{}", "[]"])
+@pytest.mark.parametrize("text", ["Dear diary, my AC 15 has Perception +3.", "{}", "[]"])
 def test_text_with_no_creature(text):
     with pytest.raises(BadInput, match=r"diary\.txt: found no creature"):
         read_creatures(text, "diary.txt")
@@ -310,3 +310,8 @@ def test_3e_skills_are_a_stated_guess():
     sheet = only(re.sub("Skills .*", "Skills Hide +9, Move Silently +6", text))
     assert figures(sheet)[3:5] == (5, 9)
     assert "better of Hide and Move Silently" in said(sheet, "guessed")
+
+
+def test_an_empty_file():
+    with pytest.raises(BadInput, match="it is empty"):
+        read_creatures("\ufeff\r\n", "blank.txt")

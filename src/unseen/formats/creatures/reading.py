@@ -62,6 +62,8 @@ def _passed_over(others: list[str]) -> str:
 
 def _from_text(text: str, others: list[str]) -> Iterable[Draft]:
     text = text.removeprefix("\ufeff")
+    if not text or text.isspace():
+        raise BadInput("it is empty.")
     is_json = _JSON.match(text)
     if len(text) > (limit := CREATURE_FILE_BYTES if is_json else TEXT_BYTES):
         raise BadInput(f"it is {len(text) / MB:,.1f} MB, and the limit is {limit / MB:,.0f} MB.")

@@ -106,6 +106,8 @@ def _derive(actor: Actor, draft: Draft, bonuses: _Bonuses) -> None:
         harm = (whole(ability, "damage") + abs(whole(ability, "userPenalty"))) // 2
         # A creature with no such score has a modifier of 0.
         lacking = "value" in ability and number(ability, "value") is None
+        if lacking and name in KEY_ABILITY.values():
+            draft.note("derived", f"It has no {name.title()} score, so that modifier is +0.")
         draft.modifiers[name] = 0 if lacking else bonuses.raised(modifier(score) - harm, f"{name}Mod")
         actor.derived |= {f"abilities.{name}.mod": draft.modifiers[name], f"abilities.{name}.total": score}
 
