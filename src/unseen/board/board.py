@@ -1,6 +1,8 @@
 """The board: a map with its doors as they stand, and everything that can be asked of it."""
 
 from collections.abc import Collection, Sequence
+from itertools import compress
+from operator import not_
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -66,12 +68,14 @@ class Board:
     def lines(self, pairs: Sequence[tuple[Space, Space]]) -> list[Lines]:
         """The lines from each observer to its subject. Ask for all at once: a batch costs little more than one."""
         known = self._lines
-        found = [known.get(pair) for pair in pairs]
-        missing = [pair for pair, lines in zip(pairs, found, strict=True) if lines is None]
+        found = list(map(known.get, pairs))
+        missing = list(compress(pairs, map(not_, found)))
         fresh = sight.lines(self._layout, missing) if missing else []
         if len(known) + len(missing) > PAIRS:
             known.clear()
         known.update(zip(missing[:PAIRS], fresh, strict=False))
+        if len(fresh) == len(pairs):
+            return fresh
         rest = iter(fresh)
         return [lines or next(rest) for lines in found]
 

@@ -11,7 +11,7 @@ from unseen.board.memo import frozen
 from unseen.board.plan import Plan
 from unseen.geometry.blockers import Blockers
 from unseen.geometry.bundle import any_clear, fewest_blocked, unpack
-from unseen.geometry.fan import around
+from unseen.geometry.field import around
 from unseen.geometry.pairs import between
 from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, spread
 from unseen.geometry.steps import over_span
@@ -104,7 +104,7 @@ def lines(layout: Layout, pairs: Sequence[tuple[Space, Space]]) -> list[Lines]:
         code += 2 * (sight & ~np.logical_or.reduceat(unveiled, squares.first))
     if plan.low_squares is not None or plan.low_walls is not None:
         code[sight] += _behind_low(plan, observers.pick(sight), subjects.pick(sight))
-    return [_ALL_LINES[each] for each in code.tolist()]
+    return list(map(_ALL_LINES.__getitem__, code.tolist()))
 
 
 def _on_map(plan: Plan, boxes: Boxes) -> Array:

@@ -47,36 +47,43 @@ class Verdict(NamedTuple):
 
 
 def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
-    """Judge `count` lines, given each contact once, and for each the ray of its line."""
-    if not contacts.thick.any():
-        return _thread(rays, contacts, count)
-    cuts, unsure = _inset(rays, contacts.a, contacts.b)
+    """Judge `count` lines, given each contact once, and for each the ray of its line.
+
+    `rays.q_outward` may have a first axis, to judge the same lines for several squares. The verdict then has it too.
+    """
+    shape = (*rays.q_outward.shape[:-1], count)
+    q_outward = np.atleast_2d(rays.q_outward)
+    line = contacts.line + np.arange(len(q_outward))[:, None] * count
+    blocked = np.zeros(len(q_outward) * count, bool)
     thick = contacts.thick & (contacts.weight == OPAQUE)
-    blocked, doubted = np.zeros((2, count), bool)
-    blocked[contacts.line[cuts & thick]] = True
-    doubted[contacts.line[unsure | ~thick]] = True
-    rows = (doubted & ~blocked)[contacts.line].nonzero()[0]
-    if not len(rows):
-        return Verdict(blocked, blocked)
-    rest = _thread(Rays(*(part[rows] for part in rays)), Contacts(*(part[rows] for part in contacts)), count)
-    return Verdict(*(verdict | blocked for verdict in rest))
+    if thick.any():
+        cuts, unsure = _inset(rays, contacts.a, contacts.b)
+        doubted = blocked.copy()
+        blocked[line[np.atleast_2d(cuts) & thick]] = True
+        doubted[line[np.atleast_2d(unsure) | ~thick]] = True
+        places = (doubted & ~blocked).take(line).ravel().nonzero()[0]
+    else:
+        places = np.arange(line.size)
+    dark = blocked
+    if len(places):
+        rows = places % len(thick)
+        rays = Rays(rays.p.take(rows), rays.q.take(rows), rays.p_outward.take(rows), q_outward.take(places))
+        rest = _thread(rays, Contacts(line.take(places), *(part.take(rows) for part in contacts[1:])), len(blocked))
+        blocked, dark = blocked | rest.blocked, blocked | rest.dark
+    return Verdict(blocked.reshape(shape), dark.reshape(shape))
 
 
 def _inset(rays: Rays, a: Array, b: Array) -> tuple[Array, Array]:
     """Whether each line, with its ends a hair inside their squares, meets its wall; and if an end is still on it."""
     p, q, p_outward, q_outward = rays
+    along, wall = (q - p).conjugate(), (b - a).conjugate()
     # The cross products are taken term by term in powers of the hair, which keeps their signs exact.
-    wall = (b - a).conjugate()
     start = (wall * (a - p)).imag + _HAIR * (wall * p_outward).imag
     line_ends = start * ((wall * (a - q)).imag + _HAIR * (wall * q_outward).imag)
-    cuts = line_ends < 0
-    rows = cuts.nonzero()[0]
-    p, q, p_outward, q_outward, a, b = (part.take(rows) for part in (*rays, a, b))
-    along, turn, ends = (q - p).conjugate(), (p_outward - q_outward).conjugate(), np.array((a - p, b - p))
-    hairs = (turn * ends).imag + ((along * p_outward).imag + _HAIR * (turn * p_outward).imag)
-    a_side, b_side = (along * ends).imag + _HAIR * hairs
-    cuts[rows] = a_side * b_side <= 0
-    return cuts, line_ends == 0
+    turn = (p_outward - q_outward).conjugate()
+    shift = (along * p_outward).imag + _HAIR * (turn * p_outward).imag
+    a_side, b_side = ((along * end).imag + _HAIR * ((turn * end).imag + shift) for end in (a - p, b - p))
+    return (line_ends < 0) & (a_side * b_side <= 0), line_ends == 0
 
 
 def _thread(rays: Rays, contacts: Contacts, count: int) -> Verdict:

@@ -7,15 +7,14 @@ between get the exact test, and only against that wedge's walls.
 import numpy as np
 
 from unseen.geometry.blockers import Blockers
-from unseen.geometry.bundle import ALL, BITS, Bundle, pack
 from unseen.geometry.contact import OPAQUE, Rays, judge
-from unseen.geometry.plane import OUTWARD, UNIT, Array, spread
+from unseen.geometry.plane import UNIT, Array, spread
 from unseen.geometry.wedges import ENDLESS, Wedges, edges, wedge_and_depth
 
 # Targets at a time, which keeps the work in the processor's cache.
 BATCH = 8192
 MOST_WEDGES = 4096
-TESTS_A_SLOT = 100
+TESTS_A_SLOT = 30
 
 Window = tuple[slice, slice]
 
@@ -99,59 +98,3 @@ class Fan:
                 blocked |= judge(rays, self.walls.contacts(line, wall, self.weight[wall]), len(batch)).blocked
             parts.append(~blocked[0])
         return np.concatenate(parts)
-
-
-def around(blockers: Blockers, x: int, y: int) -> tuple[Window, Bundle]:
-    """The lines from one square to each square of a window, outside which all are blocked."""
-    walls, lattice = blockers.walls, blockers.walls.lattice
-    fan = Fan(blockers, *blockers.points_of(x, y), np.arange(len(walls.a)), max(walls.width, walls.height))
-    window = fan.window()
-    use = lattice.use[:, window[0], window[1]].astype(np.intp)
-    pulled, pulled_outward = blockers.pulled
-    wanted = np.zeros(lattice.fixed + len(pulled), bool)
-    wanted[use >> 2] = True
-    targets = wanted.nonzero()[0]
-    split = targets.searchsorted(lattice.fixed)
-    fixed, own = targets[:split], pulled.take(targets[split:] - lattice.fixed)
-    xs = np.concatenate((lattice.x.take(fixed), own.real), dtype=np.float32)
-    ys = np.concatenate((lattice.y.take(fixed), own.imag), dtype=np.float32)
-
-    # A byte for each use of each point. Up to the contacts, a point's four uses are alike.
-    words = np.empty(len(wanted), np.uint32)
-    contacts = []
-    for first in range(0, len(targets), BATCH):
-        part = slice(first, first + BATCH)
-        crossed, line, wall = fan.trace(xs[part], ys[part])
-        words[targets[part]] = pack(crossed) * np.uint32(0x01010101)
-        source, target = np.divmod(line, crossed.shape[1])
-        contacts.append((source, target + first, wall))
-    source, target, wall = map(np.concatenate, zip(*contacts, strict=True))
-    blocked = words.view(np.uint8)
-    filled = (blockers.filled[window] | blockers.filled[y, x]).view(np.uint8) * ALL
-    if not len(wall):
-        blocked = blocked.take(use) | filled
-        return window, Bundle(blocked, blocked)
-
-    # A line that only touches walls is judged for each square that its target is a corner of.
-    point = targets.take(target)
-    fresh = np.concatenate(([True], (target[1:] != target[:-1]) | (source[1:] != source[:-1])))
-    is_vertex = point < lattice.vertices
-    row, corner = spread(np.zeros_like(point), 1 + 3 * is_vertex)
-    outward = OUTWARD.take(corner) * is_vertex.take(row)
-    line, source, target, point, wall = (part.take(row) for part in (fresh.cumsum(), source, target, point, wall))
-    moved = (point >= lattice.fixed).nonzero()[0]
-    outward[moved] = pulled_outward.take(point.take(moved) - lattice.fixed)
-    ends = xs.take(target) + ys.take(target) * np.complex128(1j)
-    line = line * 4 + corner
-    rays = Rays(fan.sources.take(source), ends, fan.outward.take(source), outward)
-    verdict = judge(rays, walls.contacts(line, wall, fan.weight.take(wall)), int(line[-1]) + 1)
-
-    once = fresh.take(row).nonzero()[0]
-    line, place, bit = line.take(once), (point * 4 + corner).take(once), BITS.take(source.take(once))
-    np.add.at(blocked, place, bit * verdict.blocked.take(line))
-    for_cover = for_sight = blocked.take(use) | filled
-    slides = verdict.dark.take(line) > verdict.blocked.take(line)
-    if slides.any():
-        np.add.at(blocked, place[slides], bit[slides])
-        for_sight = blocked.take(use) | filled
-    return window, Bundle(for_cover, for_sight)
