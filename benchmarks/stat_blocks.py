@@ -76,13 +76,13 @@ def rows(options: Options) -> Iterator[Row]:
     small, large = paste(200), paste(2_000)
     if len(read_creatures(large, "paste")) != 2_000:
         raise RuntimeError("the paste did not give 2,000 creatures")
-    small_time = timed(lambda: read_creatures(small, "paste"))
-    yield Row("read a paste of 200 stat blocks", small_time)
+    yield Row("read a paste of 200 stat blocks", timed(lambda: read_creatures(small, "paste")))
     yield Row(
         "read a paste of 2,000 stat blocks",
         timed(lambda: read_creatures(large, "paste")),
-        peer=10 * small_time,
-        peer_name="10 x the paste of 200",
+        # Timed together, so that a busy machine slows both sides alike.
+        peer=timed(lambda: [read_creatures(small, "paste") for _ in range(10)]),
+        peer_name="ten pastes of 200",
         # A tenth is allowed for the noise of timing.
         target=0.9,
         peak_bytes=peak_bytes(lambda: read_creatures(large, "paste")),
