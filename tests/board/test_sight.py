@@ -222,12 +222,12 @@ def test_lines_are_unchanged_by_mirroring_or_rotating(rng):
 @examples(80)
 @given(randoms)
 def test_nothing_enters_a_sealed_room(rng):
-    parts, count, traced = rng.choice([1, 2, 4, 1000]), rng.randint(3, 12), rng.random() < 0.3
+    parts, count, traced = rng.choice([1, 2, 4, 1024]), rng.randint(3, 12), rng.random() < 0.3
     spokes = [(tau * i / count, rng.uniform(1.5, 5)) for i in range(count)]
     ring = [tuple(round((5 + far * f(turn)) * parts) / parts for f in (cos, sin)) for turn, far in spokes]
     walls = chain(*ring, ring[0])
     if traced:
-        walls = [replace(w, start=(w.start[0] + rng.uniform(-0.04, 0.04), w.start[1] + 0.03)) for w in walls]
+        walls = [replace(w, start=(w.start[0] + rng.randint(-40, 40) / 1024, w.start[1] + 1 / 32)) for w in walls]
         ring = [point for wall in walls for point in (wall.start, wall.end)]
     board = board_of(Map(10, 10, tuple(walls), traced=len(walls) * traced))
 
