@@ -82,6 +82,11 @@ def step(text):
         (ROOM + step("who: guard, do: set, at: [0, 0]"), 7, ["guard", "[0, 0] is in a wall"]),
         (ROOM + step("who: guard, do: set, size: large") + "  - {who: guard, do: set, at: [3, 2]}", 8, ["in a wall"]),
         (ROOM + "  cook: {side: x, offstage: true}\n" + step("who: cook, do: add"), 8, ['needs "at']),
+        (
+            ROOM + step("do: add, areas: {kind: wall, at: [2, 1]}") + "  - {who: guard, do: set, at: [2, 1]}",
+            8,
+            ["[2, 1] is in a wall"],
+        ),
         (ROOM + "  cook: {side: x}", 6, ['"cook"', 'needs "at']),
         (ROOM + "  cook:\n    side: x\n    at: [5, 1]", 8, ['"cook"', "[5, 1] is off the map"]),
         (ROOM + "  cook: {side: x, at: [-1, 1]}", 6, ["off the map"]),

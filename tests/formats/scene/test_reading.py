@@ -116,7 +116,7 @@ def test_walls_lights_and_areas_go_after_the_maps_own():
 rules: dnd4e
 map: {width: 5, height: 5, traced: 1, walls: [{from: [0, 0], to: [1, 1]}]}
 walls: [{from: [2, 0.5], to: [2, 3], kind: door, secret: true, sight: second, sound: {stops: near, within: 10 ft}}]
-lights: [{at: [4, 2]}, {point: [1, 1], bright: 10 ft, angle: 90, lit: no}]
+lights: [{at: [4.0, 2]}, {point: [1, 1], bright: 10 ft, angle: 90, lit: no}]
 areas:
   - {kind: shadow, from: [2, 1], to: [1, 2]}
   - {kind: "~", at: [0, 0]}

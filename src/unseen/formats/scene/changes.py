@@ -82,7 +82,7 @@ def _scene_keys(verb: Verb, found: Found, context: Context) -> dict[str, Any]:
             except BadInput as problem:
                 raise within(key, problem, found[key]) from None
     if verb == "add":
-        context.build(keys.get("walls", ()), keys.get("areas", ()))
+        context.paint(keys.get("areas", ()))
     elif keys.keys() & {"walls", "areas"}:
         context.walls_known = False
     if "creatures" in found:
@@ -106,6 +106,8 @@ def _creatures(verb: Verb, node: Node, context: Context) -> tuple[Any, ...]:
 def _follow(verb: Verb, who: tuple[str, ...], keys: dict[str, Any], whole: bool, at: Node, context: Context) -> None:
     """Keep up with a change to creatures (`whole`: their coming or going), so that later steps are checked rightly."""
     followed = {key: keys[key] for key in _FOLLOWED if key in keys}
+    if not followed and not whole:
+        return
     for creature in context.members(who):
         if verb == "remove":
             if whole:

@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from unseen.formats import limits
 from unseen.formats.document import fold
 from unseen.formats.text import quoted
 from unseen.model.creature import NEUTRAL, PARTY, Creature
 from unseen.model.errors import BadInput, suggestion
-from unseen.model.map import Area, Map, Point, Wall
+from unseen.model.map import Area, Map, Point, Space, Square
 
 
 class Context:
@@ -29,15 +27,15 @@ class Context:
 
     def use_map(self, map: Map | None) -> None:
         self.map = map
-        self._added_walls: list[Wall] = []
-        self._added_areas: list[Area] = []
+        # The squares that steps have walled up (True) or cleared since.
+        self._rebuilt: dict[Square, bool] = {}
         # False once a step has taken walls away: where they then stand is for play to say.
         self.walls_known = True
 
-    def build(self, walls: Iterable[Wall], areas: Iterable[Area]) -> None:
-        """Note what a step adds to the map. It is put together only if a place has to be checked."""
-        self._added_walls += walls
-        self._added_areas += areas
+    def paint(self, areas: Iterable[Area]) -> None:
+        for area in areas:
+            if area.kind in ("wall", "floor", "door", "open-door"):
+                self._rebuilt |= dict.fromkeys(area.squares, area.kind == "wall")
 
     def enter(self, creature: Creature) -> None:
         if creature.name not in self.cast:
@@ -107,22 +105,26 @@ class Context:
             last = f"[{map.width - 1}, {map.height - 1}]"
             raise BadInput(f"[{x}, {y}] is off the map{body}. Its squares run from [0, 0] to {last}.")
 
-    def check_stands(self, creature: Creature, doors_may_be_open: bool) -> None:
-        from unseen.board import board_of
-
-        space = creature.space
+    def check_stands(self, space: Space, doors_may_be_open: bool) -> None:
         self.check_on_map(space[:2], space.span)
         if not self.walls_known:
             return
-        map = self.needs_map()
-        if self._added_walls or self._added_areas:
-            map = replace(map, walls=(*map.walls, *self._added_walls), areas=(*map.areas, *self._added_areas))
-            self.use_map(map)
-        board = board_of(map)
+        squares = [(space.x + dx, space.y + dy) for dx in range(space.span) for dy in range(space.span)]
+        if self._rebuilt.keys().isdisjoint(squares):
+            found = {self._obstacle(space)}
+        else:
+            found = {self._obstacle(Space(*square)) for square in squares if square not in self._rebuilt}
+            found |= {"a wall" for square in squares if self._rebuilt.get(square)}
+        for obstacle in ["a wall"] if doors_may_be_open else ["a wall", "a closed door"]:
+            if obstacle in found:
+                body = f" for a creature {space.span} squares across" if space.span > 1 else ""
+                raise BadInput(f"[{space.x}, {space.y}] is in {obstacle}{body}.")
+
+    def _obstacle(self, space: Space) -> str | None:
+        from unseen.board import board_of
+
+        board = board_of(self.needs_map())
         if board.can_stand(space):
-            return
+            return None
         closed = frozenset(door for door in board.doors if not board.is_open(door))
-        in_door = bool(closed) and board_of(map, closed).can_stand(space)
-        if not (in_door and doors_may_be_open):
-            body = f" for a creature {space.span} squares across" if space.span > 1 else ""
-            raise BadInput(f"[{space.x}, {space.y}] is in {'a closed door' if in_door else 'a wall'}{body}.")
+        return "a closed door" if closed and board_of(board.map, closed).can_stand(space) else "a wall"

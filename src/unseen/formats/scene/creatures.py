@@ -144,7 +144,7 @@ def check_placed(creature: Creature, at: Node, context: Context, in_play: bool) 
             raise BadInput('on a map it needs "at: [x, y]", or "offstage: true" if it comes later.', line=at.line)
         return
     try:
-        context.check_stands(creature, doors_may_be_open=in_play or creature.offstage)
+        context.check_stands(creature.space, doors_may_be_open=in_play or creature.offstage)
     except BadInput as problem:
         raise within("at", problem, at) from None
 

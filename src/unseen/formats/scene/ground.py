@@ -66,8 +66,9 @@ def _read_any_light(node: Node, context: Context) -> Light:
     values = LIGHT.values(LIGHT.find(node), context)
     if ("at" in values) == ("point" in values):
         raise BadInput(f'a light takes one of "at" and "point", as in {LIGHT.example}.')
+    is_square = "at" in values and all(part == int(part) for part in values["at"])
     x, y = values.pop("point", None) or values.pop("at")
-    return Light((x + 0.5, y + 0.5) if isinstance(x, int) else (x, y), **values)
+    return Light((x + 0.5, y + 0.5) if is_square else (float(x), float(y)), **values)
 
 
 def _read_light(node: Node, context: Context) -> Light:

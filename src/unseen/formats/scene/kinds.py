@@ -23,8 +23,9 @@ class Kind(NamedTuple):
 FLAGS = dict.fromkeys(("true", "yes", "on", "y"), True) | dict.fromkeys(("false", "no", "off", "n"), False)
 _NOTHING = frozenset({"none", "nothing", "null", "no", "false"})
 _NUMBER = re.compile(r"[-+]? ?(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?")
-_UNFIT_FOR_NAMES = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+# Slow to compile and seldom needed, so left as text.
+_UNFIT_FOR_NAMES = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+_HALF_CHARACTER = "[\ud800-\udfff]"
 
 
 def wrong(node: Node, wanted: str) -> BadInput:
@@ -39,7 +40,7 @@ def word_of(node: Node) -> str:
 def read_free_text(node: Node, _: object = None) -> str:
     if node.text is None:
         raise wrong(node, "text")
-    if _HALF_CHARACTER.search(node.text):
+    if not node.text.isprintable() and re.search(_HALF_CHARACTER, node.text):
         raise BadInput("the text has a character that is not valid Unicode.", line=node.line)
     return node.text
 
@@ -49,7 +50,7 @@ def read_line(node: Node, longest: int) -> str:
     if not (node.text or "").strip():
         raise wrong(node, "a name")
     text = read_free_text(node).strip()
-    if _UNFIT_FOR_NAMES.search(text):
+    if not text.isprintable() and re.search(_UNFIT_FOR_NAMES, text):
         raise BadInput(f"{text[:60]!a} has a control character or a line break.", line=node.line)
     if len(text) > longest:
         raise BadInput(f"{node} is longer than {longest:,} characters.", line=node.line)

@@ -6,7 +6,7 @@ import re
 from unseen.formats.scene.drawing import is_row
 from unseen.model.errors import BadInput
 
-_MAP_KEY = re.compile(r"^(map *:) *(?:[|>][-+]?)? *(#.*)?$", re.IGNORECASE | re.MULTILINE)
+_MAP_KEY = re.compile(r"^(map *:) *(?:[|>][-+]? *)?(#.*)?$", re.IGNORECASE | re.MULTILINE)
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _DASH_BULLET = re.compile(r"^( *)[−–—•](?= )", re.MULTILINE)
 # JSON writes an emoji as two escapes, which YAML does not join.

@@ -1,7 +1,7 @@
 """Reading a whole scene, from a file, from text or from Python data."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -121,15 +121,14 @@ def _scene(root: Node, context: Context) -> Scene:
         _check_options(values["rules"], values["options"], found["options"])
     setting = _setting(found, context)
     # Whatever their order in the file, each part is read after those that it refers to.
-    for key in ("creatures", "between", "script"):
-        if key == "between":
-            values |= SCENE.values(_only(found, [key]), context)
-        elif key in found and not found[key].blank:
-            values[key] = SCENE.kinds[key].read(found[key], context)
+    cast, script = found.get("creatures", Node(None)), found.get("script", Node(None))
+    values["creatures"] = () if cast.blank else CAST.read(cast, context)
+    values |= SCENE.values(_only(found, ["between"]), context)
+    values["script"] = () if script.blank else SCRIPT.read(script, context)
     return Scene(setting=setting, **values)
 
 
-def _only(found: Found, keys: Any) -> Found:
+def _only(found: Found, keys: Iterable[str]) -> Found:
     return {key: found[key] for key in keys if key in found}
 
 
