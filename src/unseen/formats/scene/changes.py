@@ -64,9 +64,7 @@ def _split(node: Node, step: Table) -> tuple[Found, Found]:
 
 
 def _is_newcomer(who: Node, own: Found, context: Context) -> bool:
-    if not who.text or not own.keys() & {"side", "from"}:
-        return False
-    return not context.knows(who.text) or who.text in context.removed
+    return bool(who.text and own.keys() & {"side", "from"} and not context.knows(who.text))
 
 
 def _scene_keys(verb: Verb, found: Found, context: Context) -> dict[str, Any]:
@@ -81,9 +79,9 @@ def _scene_keys(verb: Verb, found: Found, context: Context) -> dict[str, Any]:
                 keys[key] = () if found[key].blank else kind.read(found[key], context)
             except BadInput as problem:
                 raise within(key, problem, found[key]) from None
-    if verb == "add":
+    if verb != "remove":
         context.paint(keys.get("areas", ()))
-    elif keys.keys() & {"walls", "areas"}:
+    if (verb != "add" and "walls" in keys) or (verb == "remove" and "areas" in keys):
         context.walls_known = False
     if "creatures" in found:
         keys["creatures"] = _creatures(verb, found["creatures"], context)
@@ -96,26 +94,17 @@ def _creatures(verb: Verb, node: Node, context: Context) -> tuple[Any, ...]:
     if verb == "add":
         return read_cast(node, context, in_play=True)
     try:
-        names = tuple(creature.name for creature in context.members(NAMES.read(node, context)))
+        return tuple(creature.name for creature in context.members(NAMES.read(node, context)))
     except BadInput as problem:
         raise within("creatures", problem, node) from None
-    context.removed.update(names)
-    return names
 
 
 def _follow(verb: Verb, who: tuple[str, ...], keys: dict[str, Any], whole: bool, at: Node, context: Context) -> None:
     """Keep up with a change to creatures (`whole`: their coming or going), so that later steps are checked rightly."""
-    followed = {key: keys[key] for key in _FOLLOWED if key in keys}
-    if not followed and not whole:
+    followed = {"offstage": False} if whole else {key: keys[key] for key in _FOLLOWED if key in keys}
+    if verb == "remove" or not followed:
         return
     for creature in context.members(who):
-        if verb == "remove":
-            if whole:
-                context.removed.add(creature.name)
-            continue
-        if whole:
-            context.removed.discard(creature.name)
-            followed = {"offstage": False}
         changed = replace(creature, **followed)
         # Where it has walked to is not known here, so only a square given now is checked.
         if "at" in keys or (changed.at is None and not changed.offstage):

@@ -18,7 +18,6 @@ class Context:
         self.sheets: dict[tuple[Path, str | None], Creature] = {}
         self.painted = 0
         self.cast: dict[str, Creature] = {}
-        self.removed: set[str] = set()
         self._names: dict[str, list[str]] = {}
         self._sides: dict[str, str] = {}
         self.use_map(map)

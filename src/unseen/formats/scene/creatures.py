@@ -123,14 +123,13 @@ def read_creature(name: Node, found: Found, context: Context, in_play: bool = Fa
     """A new creature, which joins the cast."""
     called = kinds.read_name(name)
     try:
-        if called in context.cast and called not in context.removed:
+        if called in context.cast:
             raise BadInput("another creature has this name.")
         CREATURE.check_required(found, name)
         values = CREATURE.values(found, context)
         creature = _from_sheet(called, values, found, context) if "from" in values else Creature(called, **values)
         check_placed(creature, found.get("at", name), context, in_play)
         context.enter(creature)
-        context.removed.discard(called)
     except BadInput as problem:
         raise within(f"creature {quoted(called)}", problem, name) from None
     return creature
