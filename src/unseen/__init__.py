@@ -1,0 +1,28 @@
+"""Unseen: the stealth and perception referee for d20 tabletop games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from unseen.engine.play import Ruling as Ruling
+    from unseen.formats.scene import load_scene as load_scene
+    from unseen.game import Game as Game
+    from unseen.model.errors import BadInput as BadInput
+    from unseen.model.scene import Scene as Scene
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_HOMES = {
+    "BadInput": "model.errors",
+    "Game": "game",
+    "Ruling": "engine.play",
+    "Scene": "model.scene",
+    "load_scene": "formats.scene",
+}
+__all__ = ["BadInput", "Game", "Ruling", "Scene", "load_scene"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'unseen' has no attribute {name!r}")
+        return getattr(import_module(f"unseen.{_HOMES[name]}"), name)

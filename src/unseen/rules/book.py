@@ -70,7 +70,8 @@ class BaseGame(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     # Which of a turn's slots can pay for each action, cheapest first.
     pays: dict[Slot, tuple[Slot, ...]]
     costs: dict[Verb, Action]
-    free_step: bool
+    # The actions that a search can take. Any other is read as the usual one.
+    searches: tuple[Action, ...]
     straight_runs: bool
     sheets_count_size: bool
     sizes: dict[Size, int]

@@ -21,6 +21,12 @@ def is_distracted(watch: Watch, memory: Memory) -> bool:
     return bool(memory.distracted_by) or "distracted" in watch.observer.creature.traits
 
 
+def lost_senses(watch: Watch) -> list[str]:
+    """A creature with blindsight does not miss its eyes."""
+    eyes = watch.observer.creature
+    return [t for t in ("blinded", "deafened") if t in eyes.traits and not (t == "blinded" and eyes.senses.blindsight)]
+
+
 def way_modifiers(rules: Ruleset, view: View) -> Modifiers:
     """All that the length of the way, and the doors and walls on it, do to a check."""
     stealth, perception = rules.range_modifiers(view)

@@ -54,7 +54,7 @@ class Deed(Struct, frozen=True):
 
     @property
     def runs(self) -> bool:
-        return self.step.pace == "run" and self.entered > 0
+        return self.step.pace == "run" and self.do != "hide"
 
     @property
     def whispers(self) -> bool:

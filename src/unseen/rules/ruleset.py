@@ -60,10 +60,11 @@ class Ruleset(ABC):
 
     def action(self, do: Verb, step: Step) -> Action:
         """The action that a step takes, before anything about the moment is known."""
-        return step.action or self.game.costs.get(do, "free")
+        named = step.action if do != "search" or step.action in self.game.searches else None
+        return named or self.game.costs.get(do, "free")
 
     def cost(self, deed: Deed) -> Cost:
-        return deed.action
+        return "free" if deed.step.again and deed.actor.turn.attacked else deed.action
 
     @abstractmethod
     def farthest(self, deed: Deed) -> int:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from unseen.rules.attention import draws_attention
 from unseen.rules.book import Modifier, Reason
-from unseen.rules.checks import is_distracted
+from unseen.rules.checks import is_distracted, lost_senses
 from unseen.rules.contest import Outcome, Verdict
 from unseen.rules.facts import KEEP, Aim, Ask, Attack, Deed, Effort, Occasion, Threat, Watch
 from unseen.rules.memory import Memory
@@ -76,7 +76,7 @@ class Rules(Ruleset):
 
     def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
         perception = fourth_edition.dulled(self, watch)
-        if "blinded" in watch.observer.creature.traits:
+        if "blinded" in lost_senses(watch):
             perception.append(self.numbers["blinded"])
         return [], perception
 

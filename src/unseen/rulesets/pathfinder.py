@@ -2,7 +2,7 @@
 
 from unseen.model.creature import Creature
 from unseen.rules.book import Modifier, Reason
-from unseen.rules.checks import is_distracted
+from unseen.rules.checks import is_distracted, lost_senses
 from unseen.rules.facts import Aim, Ask, Attack, Deed, Occasion, Threat, Watch
 from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Modifiers, Ruleset
@@ -26,12 +26,6 @@ def farthest(rules: Ruleset, deed: Deed) -> int:
     if deed.step.pace == "step":
         return min(speed, 1)
     return speed * (rules.number("charge-times") if deed.attack else rules.number("run-times") if deed.runs else 1)
-
-
-def too_late_for_full_attack(deed: Deed) -> Reason | None:
-    if deed.step.again and deed.actor.turn.open and cost(deed) == "move" and "move" not in deed.actor.turn.left:
-        return Reason("a full attack takes the whole round, and the move action is spent", "pf-turns.actions")
-    return None
 
 
 def cannot_snipe(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
@@ -66,7 +60,7 @@ def modifiers(rules: Ruleset, watch: Watch, view: View, memory: Memory, occasion
     if occasion == "listen":
         return [], perception
     if traits:
-        perception += [numbers[trait] for trait in ("blinded", "deafened") if trait in traits]
+        perception += [numbers[trait] for trait in lost_senses(watch)]
     if view.cover == "superior":
         stealth.append(numbers["improved-cover"])
     if view.sight and (standing := watch.subject.standing):

@@ -40,7 +40,7 @@ class Rules(Ruleset):
                 return Reason("pointing out is once a round", "pf1-house.pointing-out")
             if ask([(name, deed.step.target or "")], lambda memory: memory.shown_in == deed.round):
                 return Reason("it was shown the hider only this round", "pf1-house.pointing-out")
-        return pathfinder.cannot_snipe(self, deed, ask) or pathfinder.too_late_for_full_attack(deed)
+        return pathfinder.cannot_snipe(self, deed, ask)
 
     def effort(self, deed: Deed) -> Effort:
         if self._shoots_unseen(deed):

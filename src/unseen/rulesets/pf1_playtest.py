@@ -32,7 +32,7 @@ class Rules(Ruleset):
             earlier = {action for do, action in deed.actor.this_round if do == "search"}
             if "free" in earlier or (earlier and deed.action == "free"):
                 return Reason("a round has one free search, or move actions instead", "pf1-playtest.search")
-        return pathfinder.cannot_snipe(self, deed, ask) or pathfinder.too_late_for_full_attack(deed)
+        return pathfinder.cannot_snipe(self, deed, ask)
 
     def effort(self, deed: Deed) -> Effort:
         vanishes = pathfinder.stays_invisible(deed.actor.creature)

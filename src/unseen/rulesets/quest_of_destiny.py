@@ -32,7 +32,7 @@ class Rules(Ruleset):
     def forbids(self, deed: Deed, ask: Ask) -> Reason | None:
         if deed.do == "divert":
             return Reason("this game has no diversion; a noise can distract", "quest-of-destiny.automatic-failure")
-        return suspects_nobody(self, deed, ask) if deed.do == "search" else pathfinder.too_late_for_full_attack(deed)
+        return suspects_nobody(self, deed, ask) if deed.do == "search" else None
 
     def effort(self, deed: Deed) -> Effort:
         moves = deed.do in ("hide", "sneak")

@@ -1,0 +1,66 @@
+"""`unseen run`: play a scene's script."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from unseen.cli.files import each_file
+from unseen.cli.scenes import about, scene_arguments
+from unseen.game import Game
+from unseen.model.errors import BadInput
+from unseen.report.narration import narrate, summary
+
+EXAMPLE = """
+unseen run storeroom
+unseen run heist --seed 7 --png heist.png
+unseen run my-scene.yaml --rules dnd4e --json
+"""
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    scene_arguments(parser)
+    parser.add_argument("--seed", type=int, metavar="N", help="roll the same dice as an earlier run")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="draw the map, the paths and who knows what")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.png and len(args.scenes) > 1:
+        raise BadInput("--png draws one scene at a time.")
+    return each_file(args.scenes, args.json, partial(_play, args))
+
+
+def _play(args: argparse.Namespace, file: str) -> Any:
+    with about(file):
+        game = Game.load(file, rules=args.rules, seed=args.seed)
+        game.run()
+        if args.png:
+            from unseen.report.picture import save
+            from unseen.report.scene_picture import scene_picture, trails_of
+
+            title = f"{game.scene.title or Path(file).stem} ({game.rules.name}, seed {game.seed})"
+            save(scene_picture(game.rules, game.state, trails=trails_of(game.rulings), title=title), args.png)
+    if not args.json:
+        return "\n".join([*_story(game), *([f"Drew {args.png}."] if args.png else [])])
+    from unseen.report.data import awareness_data, ruling_data
+
+    steps = [ruling_data(game.rules, ruling) for ruling in game.rulings]
+    return {"rules": game.rules.name, "seed": game.seed, "start": awareness_data(game.opening), "steps": steps}
+
+
+def _story(game: Game) -> list[str]:
+    title = f"{game.scene.title}. " if game.scene.title else ""
+    story = [f"{title}Rules: {game.rules.name}. Seed: {game.seed}."]
+    if known := summary(game.opening):
+        story += ["", "At the start", *(f"  {line}" for line in known)]
+    round = 0
+    for number, ruling in enumerate(game.rulings, 1):
+        now = (ruling.before if ruling.step.do == "end_round" else ruling.after).world.round
+        if now != round:
+            round = now
+            story += ["", f"Round {round}"]
+        first, *rest = narrate(game.rules, ruling)
+        story += [f"{number:>3}. {first}", *(f"     {line}" for line in rest)]
+    if game.rulings:
+        story += ["", "At the end", *(f"  {line}" for line in summary(game.state) or ["Nobody knows of any foe."])]
+    return [*story, "", f"`unseen rules {game.rules.name}` explains the rules in [brackets]."]

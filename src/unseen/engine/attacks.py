@@ -1,0 +1,166 @@
+"""Aiming an attack: whom it is at, whether it can be made, and what hiding does to it."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from unseen.engine.courses import square_text
+from unseen.engine.events import Attacked, Event
+from unseen.engine.referee import Refusal, Witness
+from unseen.engine.stage import Stage
+from unseen.engine.survey import views
+from unseen.engine.world import World
+from unseen.model.creature import Creature
+from unseen.model.distance import FEET_PER_SQUARE, spaces_apart
+from unseen.model.map import Space, Square
+from unseen.model.step import AttackKind, Step
+from unseen.rules.facts import Aim, Deed
+from unseen.rules.memory import STRANGER, Memory
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Token
+from unseen.rules.view import View
+
+# Stands for whatever is on a guessed square. No creature can have this name.
+SQUARE = ""
+
+
+def aimed(stage: Stage, deed: Deed, world: World) -> Deed:
+    """The deed with its kind of attack and its targets. `world` has the attacker where it strikes from."""
+    step, name = deed.step, deed.actor.name
+    target = step.target
+    if target is not None and world.tokens[target].creature.offstage:
+        raise Refusal(f"{target} is not in play", "all.guessing")
+    guess = step.guess if world.setting.map else None
+    squares = None
+    if guess is not None:
+        if not (0 <= guess[0] < world.board.width and 0 <= guess[1] < world.board.height):
+            raise Refusal(f"{square_text(guess)} is off the map", "all.guessing")
+        squares = view_of_square(stage.rules, world, name, guess).squares
+    elif target is not None:
+        squares = views(stage.rules, world, [(name, target)])[0].squares
+    kind = _kind(stage.rules, deed, squares)
+    targets = _caught(stage.rules, world, deed, guess, kind)
+    if deed.do == "cast" and targets.isdisjoint(deed.foes) and (kind == "area" or guess is None):
+        return deed
+    return replace(deed, attack=kind, targets=targets, target_squares=squares)
+
+
+def _kind(rules: Ruleset, deed: Deed, squares: int | None) -> AttackKind:
+    step = deed.step
+    if deed.do == "snipe" or step.do == "snipe":
+        return "ranged"
+    if step.kind or step.burst is not None:
+        return step.kind or "area"
+    near = squares is None or squares <= _reach(rules, deed.actor.creature, step)
+    return "melee" if deed.do == "attack" and near else "ranged"
+
+
+def _reach(rules: Ruleset, creature: Creature, step: Step) -> int:
+    return rules.reach(creature) * 2 if step.reach is True else max(step.reach, rules.reach(creature))
+
+
+def _caught(rules: Ruleset, world: World, deed: Deed, guess: Square | None, kind: AttackKind) -> frozenset[str]:
+    target = deed.step.target
+    centre = guess or (world.tokens[target].creature.at if target and deed.step.burst is not None else None)
+    if centre is None:
+        return frozenset([target] if target else [])
+    radius = (deed.step.burst or 0) if kind == "area" else 0
+    others = [token.creature for token in world.in_play() if token.name != deed.actor.name]
+    near = [other for other in others if spaces_apart(Space(*centre), other.space, rules.game.diagonals) <= radius]
+    lines = world.board.lines([(Space(*centre), other.space) for other in near])
+    return frozenset(other.name for other, line in zip(near, lines, strict=True) if line.effect)
+
+
+def view_of_square(rules: Ruleset, world: World, name: str, square: Square) -> View:
+    phantom = Token(Creature(SQUARE, SQUARE, at=square), square)
+    return views(rules, world.with_token(phantom), [(name, SQUARE)])[0]
+
+
+def strike(stage: Stage, deed: Deed, world: World) -> None:
+    """Refuse an attack that cannot be made, and otherwise rule on it."""
+    step, name, rules = deed.step, deed.actor.name, stage.rules
+    guess = step.guess if world.setting.map else None
+    target = step.target
+    if target is not None and guess is None:
+        if target in deed.foes and not stage.referee.anyone([(name, target)], Memory.is_aware):
+            raise Refusal(f"{name} is unaware of {target}, and cannot target it", "all.guessing")
+        trouble = _out_of_reach(rules, deed, views(rules, world, [(name, target)])[0], target)
+        # One that must guess swings at a square that it can reach, wherever the target really is.
+        known = target not in deed.foes or world.setting.map is None
+        if trouble and (known or stage.referee.anyone([(name, target)], Memory.has_noticed)):
+            raise trouble
+    elif guess is not None:
+        trouble = _out_of_reach(rules, deed, view_of_square(rules, world, name, guess), square_text(guess))
+        if trouble:
+            raise trouble
+    stage.referee.describe(partial(_ruling, rules, world, deed))
+
+
+def _out_of_reach(rules: Ruleset, deed: Deed, view: View, what: str) -> Refusal | None:
+    if view.solid and deed.attack != "area":
+        return Refusal(f"something solid is between {deed.actor.name} and {what}", "all.cover")
+    if deed.attack == "melee" and (view.squares or 0) > _reach(rules, deed.actor.creature, deed.step):
+        return Refusal(f"{what} is {(view.squares or 0) * FEET_PER_SQUARE} ft away, out of reach", "all.attacking")
+    return None
+
+
+def _ruling(rules: Ruleset, world: World, deed: Deed, witness: Witness) -> list[Event]:
+    name, step = deed.actor.name, deed.step
+    target = step.target or min(deed.targets & set(deed.foes) or deed.targets, default=None)
+    square = step.guess if world.setting.map else None
+    known = witness.memory(name, target) if target in deed.foes and target else None
+    guessing = not known.noticed if known else target is None
+    if guessing and square is None and target and world.setting.map:
+        square = _guess(rules, world, deed, target, known or STRANGER, witness)
+    there = None
+    if square is not None:
+        spaces = [world.tokens[target].creature.space] if target else []
+        burst = (step.burst or 0) if deed.attack == "area" else 0
+        there = any(spaces_apart(Space(*square), space, rules.game.diagonals) <= burst for space in spaces)
+        guessing = guessing or not there
+    if guessing and square is not None:
+        view = view_of_square(rules, world, name, square)
+    else:
+        view = views(rules, world, [(name, target)])[0] if target else View()
+    aim = Aim(
+        deed,
+        world.tokens[name].place,
+        view,
+        guessing,
+        world.tokens[target] if target else None,
+        views(rules, world, [(target, name)])[0] if target else View(),
+        witness.memory(target, name) if target in deed.foes and target else Memory("seen"),
+        [(world.tokens[foe], witness.memory(target, foe)) for foe in world.foes(target)] if target else [],
+    )
+    return [
+        Attacked(replace(rules.attack(aim), attacker=name, target=target, guess=guessing, square=square, there=there))
+    ]
+
+
+def _guess(rules: Ruleset, world: World, deed: Deed, target: str, known: Memory, witness: Witness) -> Square | None:
+    """The last known square, or one drawn from those where the target could be and the attack can go."""
+    attacker, quarry, board = world.tokens[deed.actor.name].creature, world.tokens[target].creature, world.board
+    last = known.last_known if isinstance(known.last_known, tuple) else None
+    (x, y), radius = last or attacker.space[:2], quarry.speed
+    diagonals = rules.game.diagonals
+    farthest = _reach(rules, attacker, deed.step) if deed.attack == "melee" else board.width + board.height
+    if deed.attack == "melee" and spaces_apart(attacker.space, Space(x, y), diagonals) > farthest + radius:
+        x, y = attacker.space[:2]
+    squares = [
+        space
+        for j in range(y - radius, y + radius + 1)
+        for i in range(x - radius, x + radius + 1)
+        if board.can_stand(space := Space(i, j))
+        and spaces_apart(Space(x, y), space, diagonals) <= radius
+        and 0 < spaces_apart(attacker.space, space, diagonals) <= farthest
+    ]
+    lines = board.lines([(attacker.space, space) for space in squares])
+    open_to_attack = [(space.x, space.y) for space, line in zip(squares, lines, strict=True) if line.effect]
+    if rules.swings_at_last_known and last in open_to_attack:
+        return last
+    while open_to_attack:
+        square = open_to_attack.pop(witness.pick(attacker.name, len(open_to_attack)))
+        way = board.way(Space(x, y), square, diagonals, through_doors=True)
+        if way is not None and len(way) <= radius:
+            return square
+    return None

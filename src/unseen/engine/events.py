@@ -1,0 +1,78 @@
+"""What happened in a step, in order. Events hold faces and results, so they can be read without the rules."""
+
+from msgspec import Struct
+
+from unseen.model.awareness import Awareness
+from unseen.model.map import Door, Square
+from unseen.rules.book import Reason
+from unseen.rules.contest import Kind, Side
+from unseen.rules.facts import Attack
+from unseen.rules.memory import Bearing
+
+
+class Sum(Struct, frozen=True):
+    """One side of a check, with the face of its die if it has one."""
+
+    side: Side
+    face: int | None
+    total: int
+
+
+class Check(Struct, frozen=True):
+    kind: Kind
+    subject: Sum
+    observer: Sum
+    # The least margin at which the observer gains anything.
+    needed: int
+    rule: str
+
+    @property
+    def margin(self) -> int:
+        return self.observer.total - self.subject.total
+
+
+class Remark(Struct, frozen=True, tag="remark"):
+    who: str | None
+    reason: Reason
+
+
+class Moved(Struct, frozen=True, tag="moved"):
+    who: str
+    origin: Square | None
+    # Empty without a map.
+    path: tuple[Square, ...]
+    squares: int
+    stealthily: bool
+    stopped_by: str | None = None
+
+
+class Swung(Struct, frozen=True, tag="swung"):
+    who: str | None
+    door: Door | None
+    open: bool
+
+
+class Rolled(Struct, frozen=True, tag="rolled"):
+    """A new standing Stealth total."""
+
+    stealth: Sum
+
+
+class Finding(Struct, frozen=True, tag="finding"):
+    """What came of one observer's look at one subject."""
+
+    observer: str
+    subject: str
+    was: Awareness
+    now: Awareness
+    reason: Reason | None
+    checks: tuple[Check, ...] = ()
+    bearing: Bearing | None = None
+    last_known: Square | None = None
+
+
+class Attacked(Struct, frozen=True, tag="attacked"):
+    attack: Attack
+
+
+Event = Remark | Moved | Swung | Rolled | Finding | Attacked

@@ -1,0 +1,181 @@
+"""The GM's hand: setting the scene, changing it in play, and ruling on who knows what."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from msgspec.structs import fields, replace
+
+from unseen.engine import hiding
+from unseen.engine.courses import square_text
+from unseen.engine.edits import edited_creature, edited_map
+from unseen.engine.referee import Refusal
+from unseen.engine.stage import Stage
+from unseen.engine.world import World
+from unseen.model.creature import Creature
+from unseen.model.scene import Scene, Setting
+from unseen.model.step import Between, Step
+from unseen.rules import watching
+from unseen.rules.book import Reason
+from unseen.rules.contest import Outcome
+from unseen.rules.facts import Pair
+from unseen.rules.memory import Memory
+from unseen.rules.token import Beat, Token, Turn
+
+SETTING_DEFAULTS = {field.name: field.default for field in fields(Setting)}
+MAP_KEYS = ("walls", "lights", "areas")
+
+
+def set_scene(stage: Stage, scene: Scene) -> None:
+    tokens = {creature.name: _token(creature, scene.setting) for creature in scene.creatures}
+    stage.world = World(scene.setting, tokens).overruled(scene.between)
+    _check_footing(stage.world, tokens)
+    for token in stage.world.in_play():
+        if token.creature.hiding is not None:
+            hiding.declare(stage, token.name)
+    _meet(stage, stage.world.pairs())
+    rule_awareness(stage, scene.between)
+
+
+def _token(creature: Creature, setting: Setting) -> Token:
+    if setting.map is None or creature.at is None:
+        return Token(replace(creature, at=None))
+    return Token(creature, creature.at)
+
+
+def _meet(stage: Stage, pairs: Iterable[Pair]) -> None:
+    stage.look(stage.watches(stage.followed(pairs)), partial(watching.first_look, stage.rules))
+
+
+def rule_awareness(stage: Stage, between: Collection[Between]) -> None:
+    world = stage.world
+    ruled = {
+        (observer, subject): entry.awareness
+        for observer, subject, entry in world.spelt_out(entry for entry in between if entry.awareness)
+        if stage.referee.follows(subject) and _foes_in_play(world, observer, subject)
+    }
+    for watch, awareness in zip(stage.watches(list(ruled)), ruled.values(), strict=True):
+        if awareness == "auto":
+            stage.look([watch], partial(watching.review, stage.rules))
+        elif awareness:
+            stage.look([watch], partial(watching.overruled, awareness))
+
+
+def _foes_in_play(world: World, one: str, other: str) -> bool:
+    if one not in world.tokens or other not in world.tokens:
+        return False
+    a, b = world.tokens[one].creature, world.tokens[other].creature
+    return a.side != b.side and not a.offstage and not b.offstage
+
+
+def edit(stage: Stage, step: Step) -> None:
+    before = stage.world
+    _edit_scene(stage, step)
+    edited = before.named(step.who)
+    for name in edited:
+        _edit_creature(stage, name, step)
+    world = stage.world = stage.world.overruled(step.between)
+    _check_footing(
+        world,
+        world.tokens
+        if world.setting.map is not before.setting.map or edited
+        else world.tokens.keys() - before.tokens.keys(),
+    )
+
+    entered = [
+        t.name for t in world.in_play() if t.name not in before.tokens or before.tokens[t.name].creature.offstage
+    ]
+    declared = {*entered, *(edited if "hiding" in step.creature_keys else ())}
+    for name in world.tokens:
+        if name in declared:
+            hiding.declare(stage, name)
+    for pair in stage.followed(before.pairs()):
+        if not _foes_in_play(world, *pair):
+            stage.referee.look(*pair, _parted)
+    everything = world.setting != before.setting
+    same_board = (world.setting.map is None) == (before.setting.map is None)
+    met: list[Pair] = []
+    known: list[Pair] = []
+    for pair in world.pairs():
+        old = same_board and pair[1] not in declared and _foes_in_play(before, *pair)
+        (known if old else met).append(pair)
+    stirred = {
+        pair for pair in known if stage.token(pair[1]).hiding and (everything or pair[0] in edited or pair[1] in edited)
+    }
+    # A newcomer has not been compared with anyone's standing total.
+    newcomers = {pair for pair in met if pair[1] not in declared and stage.token(pair[1]).hiding}
+    _meet(stage, [pair for pair in met if pair not in newcomers])
+    hiding.review(stage, [pair for pair in met if pair in newcomers], stirred=newcomers)
+    hiding.review(stage, known, [before, stage.world], stirred)
+
+
+def _parted(memory: Memory) -> Outcome:
+    return Outcome(replace(memory.lost(), compared=None), Reason("one of them has left play", "all.gm"))
+
+
+def _edit_scene(stage: Stage, step: Step) -> None:
+    keys, world = step.scene_keys, stage.world
+    plain = {
+        key: SETTING_DEFAULTS[key] if step.do == "remove" else keys[key] for key in keys if key in SETTING_DEFAULTS
+    }
+    setting = replace(world.setting, **plain)
+    if any(key in keys for key in MAP_KEYS):
+        if setting.map is None:
+            raise Refusal("there is no map to change", "all.gm")
+        setting = replace(setting, map=edited_map(setting.map, step.do, keys))
+    stage.world = replace(world, setting=setting)
+    if setting.map is not world.setting.map:
+        doors = set(replace(stage.world, swung=frozenset()).board.doors) if setting.map and "map" not in keys else set()
+        tokens = world.tokens
+        if "map" in keys:
+            tokens = {
+                name: replace(t, creature=(new := _token(t.creature, setting)).creature, place=new.place)
+                for name, t in tokens.items()
+            }
+        stage.world = replace(stage.world, swung=world.swung & doors, tokens=tokens)
+    for creature in keys.get("creatures", ()):
+        if step.do == "remove":
+            for name in world.named([creature]):
+                _leave(stage, name)
+        elif creature.name in world.tokens:
+            raise Refusal(f"there is already a creature called {creature.name}", "all.gm")
+        else:
+            stage.world = stage.world.with_token(_token(creature, setting))
+
+
+def _edit_creature(stage: Stage, name: str, step: Step) -> None:
+    keys = step.creature_keys
+    if step.do == "remove" and not keys and not step.scene_keys:
+        _leave(stage, name)
+        return
+    token = stage.token(name)
+    creature = edited_creature(token.creature, step.do, keys)
+    if step.do == "add" and "offstage" not in keys and (not keys or "at" in keys):
+        creature = replace(creature, offstage=False)
+    placed = _token(creature, stage.world.setting)
+    token = replace(token, creature=placed.creature)
+    if placed.creature.at is not None and placed.place != token.place:
+        token = replace(token, place=placed.place, ducking=False)
+    stage.world = stage.world.with_token(replace(token, beat=Beat()) if "patrol" in keys else token)
+    if creature.offstage:
+        _leave(stage, name)
+
+
+def _leave(stage: Stage, name: str) -> None:
+    """It waits offstage, so that the GM can bring it back."""
+    token = stage.token(name)
+    turn = Turn(token.turn.number, token.turn.round)
+    stage.change(name, creature=replace(token.creature, offstage=True), standing=None, turn=turn)
+
+
+def _check_footing(world: World, names: Iterable[str]) -> None:
+    if world.setting.map is None:
+        return
+    board = world.board
+    for name in names:
+        creature = world.tokens[name].creature
+        if creature.offstage:
+            continue
+        if creature.at is None:
+            raise Refusal(f"{name} needs a square to stand on", "all.gm")
+        if not board.can_stand(creature.space):
+            raise Refusal(f"{name} cannot stand at {square_text(creature.at)}", "all.gm")

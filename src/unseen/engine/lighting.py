@@ -1,0 +1,125 @@
+"""The light on every square of a map, and the ground that a creature finds there."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from unseen.board import UNPAINTED, Board, Ground
+from unseen.engine.world import World
+from unseen.model.distance import gap, squares_apart
+from unseen.model.map import Light, LightLevel, Space
+from unseen.rules.book import Glow
+from unseen.rules.light import DARK, DIM, LEVELS, NORMAL, ambient, carried, glow_of, lit
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.senses import Spot
+
+Array = NDArray[Any]
+
+
+class Lighting:
+    """Light levels for ordinary eyes and for low-light vision. Arrays are indexed [y, x]."""
+
+    def __init__(self, rules: Ruleset, board: Board, light: LightLevel, lamps: tuple[Light, ...]) -> None:
+        self._rules, self.board, self._light, self._lamps = rules, board, light, lamps
+        self._levels: dict[bool, Array] = {}
+        self._spots: dict[tuple[Space, str | None, bool], Spot] = {}
+
+    def levels(self, low_light: bool = False) -> Array:
+        low_light = low_light and self._rules.game.low_light_doubles
+        if low_light not in self._levels:
+            unlit, fixed, darkened = _fixed_lights(self._rules, self.board, self._light, low_light)
+            levels = fixed.copy() if self._lamps else fixed
+            for lamp in self._lamps:
+                _shine(self._rules, self.board, lamp, low_light, unlit, levels)
+            if self._lamps and darkened is not None:
+                levels[darkened] = DARK
+            self._levels[low_light] = levels
+        return self._levels[low_light]
+
+    def spot(self, space: Space, terrain: str | None, seeks_shadow: bool) -> Spot:
+        """A big creature is as well lit as its brightest square, and is covered only by what covers all of it."""
+        key = (space, terrain, seeks_shadow)
+        if key not in self._spots:
+            filled = np.s_[space.y : space.y + space.span, space.x : space.x + space.span]
+            ground = -1
+            for flags in self.board.ground[filled].ravel().tolist():
+                ground &= flags
+            self._spots[key] = Spot(
+                LEVELS[max(self.levels()[filled].ravel().tolist())],
+                LEVELS[max(self.levels(low_light=True)[filled].ravel().tolist())],
+                bool(ground & Ground.FOLIAGE.value),
+                bool(ground & Ground.FOG.value),
+                bool(ground & Ground.SLIT.value),
+                self.board.terrain((space.x, space.y)) or terrain,
+                seeks_shadow and bool(self.near_dim_light(space.span)[space.y, space.x]),
+            )
+        return self._spots[key]
+
+    def near_dim_light(self, span: int) -> Array:
+        return _near_dim_light(self, self._rules, span)
+
+
+def lighting(rules: Ruleset, world: World) -> Lighting:
+    bearers = [token.creature for token in world.tokens.values() if token.creature.carries]
+    lamps = tuple(
+        carried(bearer.carries, bearer.space.x + bearer.span / 2, bearer.space.y + bearer.span / 2)
+        for bearer in bearers
+        if bearer.carries and not bearer.offstage
+    )
+    return _lighting(rules, world.board, world.setting.light, lamps)
+
+
+_lighting = lru_cache(maxsize=32)(Lighting)
+
+
+@lru_cache(maxsize=8)
+def _near_dim_light(lights: Lighting, rules: Ruleset, span: int) -> Array:
+    reach = rules.number("dim-light-range") if "dim-light-range" in rules.numbers else 0
+    height, width = lights.levels().shape
+    dim = np.pad(lights.levels() == DIM, reach + span)
+    near = np.zeros((height, width), bool)
+    for dy in range(-reach, reach + span):
+        for dx in range(-reach, reach + span):
+            if squares_apart(gap(0, span, dx, 1), gap(0, span, dy, 1), rules.game.diagonals) <= reach:
+                near |= dim[reach + span + dy :, reach + span + dx :][:height, :width]
+    return near
+
+
+@lru_cache(maxsize=16)
+def _fixed_lights(
+    rules: Ruleset, board: Board, light: LightLevel, low_light: bool
+) -> tuple[Array, Array, Array | None]:
+    """The levels with no lights, those with the map's own, and the squares under magical darkness."""
+    unlit = np.where(board.painted_light == UNPAINTED, ambient(light, low_light), board.painted_light).astype(np.uint8)
+    levels, darkened = unlit.copy(), None
+    all_lit = unlit.min() >= NORMAL
+    for lamp in board.map.lights:
+        if lamp.lit and lamp.darkness:
+            radius = glow_of(rules.game, lamp, low_light).ring
+            top, left, squares = board.reach(lamp, radius, rules.game.diagonals)
+            darkened = np.zeros(unlit.shape, bool) if darkened is None else darkened
+            darkened[top : top + squares.shape[0], left : left + squares.shape[1]] |= squares <= radius
+        elif lamp.lit and (not all_lit or rules.game.lights[lamp.kind].bright):
+            _shine(rules, board, lamp, low_light, unlit, levels)
+    if darkened is not None:
+        levels[darkened] = DARK
+    return unlit, levels, darkened
+
+
+def _shine(rules: Ruleset, board: Board, lamp: Light, low_light: bool, unlit: Array, levels: Array) -> None:
+    glow = glow_of(rules.game, lamp, low_light)
+    # No square is farther off than this, whatever a file says.
+    glow = replace(glow, ring=min(glow.ring, 2 * (board.width + board.height)))
+    top, left, squares = board.reach(replace(lamp, angle=glow.angle), glow.ring, rules.game.diagonals)
+    window = np.s_[top : top + squares.shape[0], left : left + squares.shape[1]]
+    shone = _glow_table(rules, glow)[unlit[window], np.minimum(squares, glow.ring + 1)]
+    np.maximum(levels[window], shone, out=levels[window])
+
+
+@lru_cache(maxsize=256)
+def _glow_table(rules: Ruleset, glow: Glow) -> Array:
+    distances = range(glow.ring + 2)
+    return np.array([[lit(rules.game, glow, unlit, d) for d in distances] for unlit in range(len(LEVELS))], np.uint8)

@@ -1,0 +1,110 @@
+"""Guards walking their rounds, and going to look into things."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from unseen.engine import courses, deeds, doors, turns
+from unseen.engine.referee import Refusal
+from unseen.engine.stage import Stage
+from unseen.model.creature import Waypoint
+from unseen.model.map import Door, Space, Square
+from unseen.model.step import Step
+from unseen.rules.token import Beat, Token
+
+# How far from a place that it cannot stand on a guard will look into it from.
+NEAR_ENOUGH = 2
+
+
+def on_patrol(token: Token) -> bool:
+    creature, beat = token.creature, token.beat
+    return creature.awake and not creature.offstage and bool(beat.errands or (creature.patrol and not beat.alarmed))
+
+
+def investigate(stage: Stage, name: str, step: Step) -> None:
+    token = stage.token(name)
+    if stage.world.setting.map is None or step.at is None:
+        raise Refusal("without a map there is nowhere to send it", "all.patrols")
+    x, y = int(step.at[0]), int(step.at[1])
+    near = range(-NEAR_ENOUGH, NEAR_ENOUGH + 1)
+    goals = sorted(((x + i, y + j) for i in near for j in near), key=lambda at: (at[0] - x) ** 2 + (at[1] - y) ** 2)
+    goal = next((goal for goal in goals if _way(stage, token, token.creature.space, goal) is not None), None)
+    if goal is None:
+        raise Refusal(f"{name} has no way to {courses.square_text(step.at)}", "all.patrols")
+    resumes = token.creature.patrol and not token.beat.alarmed
+    post = () if resumes else token.beat.errands[-1:] or (Waypoint(token.creature.space[:2]),)
+    stage.change(name, beat=replace(token.beat, errands=(Waypoint(goal, wait=1), *post), waiting=0))
+    stage.remark(name, f"will go and look at {courses.square_text(goal)}", "all.patrols")
+
+
+def _way(stage: Stage, token: Token, start: Space, goal: Square) -> tuple[Square, ...] | None:
+    flying = "flying" in token.creature.traits
+    return stage.world.board.way(start, goal, stage.rules.game.diagonals, flying=flying, through_doors=True)
+
+
+def walk_all(stage: Stage) -> None:
+    if stage.world.setting.map is None:
+        return
+    for name in list(stage.world.tokens):
+        if on_patrol(stage.token(name)):
+            turns.begin(stage, name, same_round=True)
+            _walk(stage, name)
+            turns.end(stage, name)
+
+
+def _walk(stage: Stage, name: str) -> None:
+    path, beats, gates = _plan(stage, stage.token(name))
+    foe = courses.first_foe(stage, name, path)
+    path = path[: foe[0]] if foe else path
+    walked = 0
+    for stop in (*(index for index in gates if index <= len(path) - (foe is None)), None):
+        if stop is None:
+            course = replace(courses.stopping(stage, name, path[walked:]), stopped_by=foe and foe[1])
+        else:
+            course = courses.measured(stage.rules, stage.world, stage.token(name).creature, path[walked:stop])
+        if course.entered or course.stopped_by:
+            deeds.perform(stage, deeds.deed_of(stage, name, "move", Step("move", (name,)), course), course)
+        walked += course.entered
+        for door in gates[stop] if stop is not None else ():
+            opening = deeds.deed_of(stage, name, "open", Step("open", (name,)))
+            deeds.perform(stage, opening, change=partial(doors.swing, stage, name, door, True))
+    # A guard that a friend keeps off its waypoint has come near enough.
+    stage.change(name, beat=beats[walked if foe else len(path)])
+
+
+def _plan(stage: Stage, token: Token) -> tuple[list[Square], list[Beat], dict[int, list[Door]]]:
+    """This round's squares; the beat before each of them and after the last; the doors to open before each."""
+    creature, beat, world = token.creature, token.beat, stage.world
+    if beat.waiting:
+        return [], [replace(beat, waiting=beat.waiting - 1)], {}
+    pace = creature.speed if creature.patrol_pace is None else creature.patrol_pace
+    path: list[Square] = []
+    gates: dict[int, list[Door]] = {}
+    beats, here = [beat], creature.space
+    for _ in range(pace + len(creature.patrol) + len(beat.errands)):
+        if not on_patrol(replace(token, beat=beat)):
+            break
+        stop = beat.errands[0] if beat.errands else creature.patrol[beat.next % len(creature.patrol)]
+        way = _way(stage, token, here, stop.at)
+        if way is None:
+            stage.remark(token.name, f"has no way to {courses.square_text(stop.at)}, and skips it", "all.patrols")
+        for square in way or ():
+            closed = world.board.doors_crossed(here, square)
+            ahead = replace(world, swung=world.swung ^ set(closed))
+            # A slow guard still takes one step a round.
+            if courses.walk_cost(stage.rules, ahead, creature, [*path, square]) > pace and (path or not pace):
+                return path, beats, gates
+            if closed:
+                gates[len(path)] = closed
+            world, here = ahead, here._replace(x=square[0], y=square[1])
+            path.append(square)
+            beats.append(beat)
+        beat = (
+            replace(beat, errands=beat.errands[1:])
+            if beat.errands
+            else replace(beat, next=(beat.next + 1) % len(creature.patrol))
+        )
+        beats[-1] = beat = replace(beat, waiting=stop.wait if path else max(stop.wait - 1, 0))
+        if stop.wait or way is None:
+            break
+    return path, beats, gates

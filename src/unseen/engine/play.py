@@ -1,0 +1,202 @@
+"""Play: running the procedure with real dice, from one immutable state to the next."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unseen.engine import procedure
+from unseen.engine.dice import Counts, Cursor, Dice, SeededDice, given_face
+from unseen.engine.events import Attacked, Check, Event, Finding, Rolled, Sum
+from unseen.engine.referee import Look, Refusal, Witness
+from unseen.engine.world import World
+from unseen.model.scene import Scene
+from unseen.model.step import Step
+from unseen.rules.book import Reason
+from unseen.rules.contest import FACES, STANDING, Contest, Die, Side
+from unseen.rules.facts import Attack, Pair, Question
+from unseen.rules.memory import STRANGER, Memory
+from unseen.rules.ruleset import Ruleset
+
+
+class State(Struct, frozen=True):
+    """A game between two steps."""
+
+    world: World
+    seed: int
+    # By subject and then observer.
+    memories: Mapping[str, Mapping[str, Memory]] = {}
+    # The face of each hider's standing Stealth die.
+    faces: Mapping[str, int] = {}
+    counts: Counts = {}
+
+    def memory(self, observer: str, subject: str) -> Memory:
+        row = self.memories.get(subject)
+        return row.get(observer, STRANGER) if row else STRANGER
+
+    def stealth(self, name: str) -> int | None:
+        """A hider's standing total."""
+        standing = self.world.tokens[name].standing
+        if standing is None:
+            return None
+        return Side(name, "Stealth", standing.base, standing.modifiers).bonus + (
+            self.faces[name] if standing.rolled else 0
+        )
+
+    def hidden_from(self, name: str) -> list[str]:
+        if not self.world.tokens[name].hiding:
+            return []
+        return [foe for foe in self.world.foes(name) if not self.memory(foe, name).noticed]
+
+
+class Ruling(Struct, frozen=True):
+    """A step and all that came of it."""
+
+    step: Step
+    before: State
+    after: State
+    refused: Reason | None = None
+    events: tuple[Event, ...] = ()
+    # Every d20 that each creature rolled, in order: given back as the step's `dice`, they replay it.
+    dice: Mapping[str, tuple[int, ...]] = {}
+    # Given faces that no rule called for.
+    unused: Mapping[str, tuple[int, ...]] = {}
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [event for event in self.events if isinstance(event, Finding)]
+
+    @property
+    def checks(self) -> list[Check]:
+        return [check for finding in self.findings for check in finding.checks]
+
+    @property
+    def attack(self) -> Attack | None:
+        return next((event.attack for event in self.events if isinstance(event, Attacked)), None)
+
+
+def start(rules: Ruleset, scene: Scene, seed: int, dice: Dice | None = None) -> State:
+    table = _Table(State(World(scene.setting), seed), {}, dice)
+    return table.state(procedure.begin(rules, scene, table))
+
+
+def play(rules: Ruleset, state: State, step: Step, dice: Dice | None = None) -> Ruling:
+    """Play one step. Faces that it does not give come from `dice`, or else from the state's seed."""
+    table = _Table(state, step.dice, dice)
+    try:
+        world = procedure.resolve(rules, state.world, step, table)
+    except Refusal as refusal:
+        return Ruling(step, state, state, refusal.reason)
+    spare = {name: faces[table.cursors.get(name, Cursor()).used :] for name, faces in step.dice.items()}
+    unused = {name: faces for name, faces in spare.items() if faces}
+    return Ruling(step, state, table.state(world), None, tuple(table.events), table.thrown, unused)
+
+
+class _Table:
+    """The referee of real play: one memory for each pair, and a face for each die."""
+
+    def __init__(self, state: State, given: Mapping[str, tuple[int, ...]], dice: Dice | None) -> None:
+        self._state, self._given = state, given
+        self._seeded = SeededDice(state.seed, state.counts)
+        self._dice = dice or self._seeded
+        self._changed: dict[str, dict[str, Memory]] = {}
+        self._faces = dict(state.faces)
+        self._shared: dict[tuple[str, str], int] = {}
+        self._noises: set[Check] = set()
+        self.cursors: dict[str, Cursor] = {}
+        self.thrown: dict[str, tuple[int, ...]] = {}
+        self.events: list[Event] = []
+
+    def state(self, world: World) -> State:
+        old = self._state
+        memories = {
+            **old.memories,
+            **{name: {**old.memories.get(name, {}), **row} for name, row in self._changed.items()},
+        }
+        return State(world, old.seed, memories if self._changed else old.memories, self._faces, self._seeded.counts)
+
+    def memory(self, observer: str, subject: str) -> Memory:
+        row = self._changed.get(subject)
+        return (row and row.get(observer)) or self._state.memory(observer, subject)
+
+    def pick(self, who: str, count: int) -> int:
+        return self._seeded.throw(who, Die("guess"), count) - 1
+
+    def follows(self, subject: str) -> bool:
+        return True
+
+    def look(self, observer: str, subject: str, rule: Look) -> None:
+        old = self.memory(observer, subject)
+        verdict, checks, kept = rule(old), [], None
+        while isinstance(verdict, Contest):
+            faces = self._face(verdict.subject), self._face(verdict.observer)
+            check = _check(verdict, *faces)
+            # One roll for a noise is made known to each of the listener's memories, but told once.
+            if check not in self._noises:
+                checks.append(check)
+            if verdict.kind == "noise":
+                self._noises.add(check)
+            kept = faces[1] if verdict.keeps_face else kept
+            verdict = verdict.results[verdict.terms.result(faces[0] or 0, faces[1] or 0)]
+        new = verdict.memory if kept is None else replace(verdict.memory, kept_face=kept)
+        if new is not old:
+            self._changed.setdefault(subject, {})[observer] = new
+        if checks or verdict.notable or new.awareness != old.awareness:
+            last_known = new.last_known if isinstance(new.last_known, tuple) else None
+            self.record(
+                Finding(
+                    observer,
+                    subject,
+                    old.awareness,
+                    new.awareness,
+                    verdict.reason,
+                    tuple(checks),
+                    new.bearing,
+                    last_known,
+                )
+            )
+
+    def _face(self, side: Side) -> int | None:
+        die = side.die
+        if die is None or die == STANDING:
+            return None if die is None else self._faces[side.who]
+        if die.against is not None:
+            return self._throw(side.who, die)
+        key = (side.who, die.purpose)
+        if key not in self._shared:
+            self._shared[key] = self._throw(side.who, die)
+        return self._shared[key]
+
+    def _throw(self, who: str, die: Die) -> int:
+        if die.fixed is not None:
+            return die.fixed
+        face = None
+        if who in self._given:
+            face, self.cursors[who] = given_face(self._given[who], self.cursors.get(who, Cursor()), die)
+        # A given face still takes its place in the seed's sequence, so later rolls are the same either way.
+        drawn = (self._dice if face is None else self._seeded).throw(who, die, len(FACES))
+        face = face or drawn
+        self.thrown[who] = (*self.thrown.get(who, ()), face)
+        return face
+
+    def roll(self, stealth: Side, die: Die) -> None:
+        face = self._faces[stealth.who] = self._throw(stealth.who, die)
+        self.record(Rolled(Sum(stealth, face, stealth.bonus + face)))
+
+    def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
+        return any(question(self.memory(*pair)) for pair in pairs)
+
+    def settled(self) -> None:
+        pass
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+
+    def describe(self, events: Callable[[Witness], Sequence[Event]]) -> None:
+        self.events += events(self)
+
+
+def _check(contest: Contest, subject_face: int | None, observer_face: int | None) -> Check:
+    subject, observer = contest.terms.totals(subject_face or 0, observer_face or 0)
+    sums = Sum(contest.subject, subject_face, subject), Sum(contest.observer, observer_face, observer)
+    return Check(contest.kind, *sums, contest.terms.margins[-1], contest.rule)

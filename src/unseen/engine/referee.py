@@ -1,0 +1,52 @@
+"""The procedure's one way to memories and dice.
+
+The procedure never reads a memory or a face. It hands rules to a referee and asks it yes-or-no questions. Play's
+referee holds one memory for each pair and rolls; the odds hold every possible memory and count.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from unseen.engine.events import Event
+from unseen.rules.book import Reason
+from unseen.rules.contest import Die, Side, Verdict
+from unseen.rules.facts import Pair, Question
+from unseen.rules.memory import Memory
+
+Look = Callable[[Memory], Verdict]
+
+
+class Refusal(Exception):
+    """The rules forbid the step. Whatever it had done so far is undone."""
+
+    def __init__(self, why: str, rule: str) -> None:
+        super().__init__(why)
+        self.reason = Reason(why, rule)
+
+
+class Witness(Protocol):
+    """What a description can draw on. It changes nothing, so the odds skip it."""
+
+    def memory(self, observer: str, subject: str) -> Memory: ...
+
+    def pick(self, who: str, count: int) -> int:
+        """A die with this many sides, counted from 0."""
+
+
+class Referee(Protocol):
+    def follows(self, subject: str) -> bool:
+        """Whether it cares who notices this creature. If not, those looks can be skipped."""
+
+    def look(self, observer: str, subject: str, rule: Look) -> None: ...
+
+    def roll(self, stealth: Side, die: Die) -> None:
+        """A new standing Stealth die."""
+
+    def anyone(self, pairs: Sequence[Pair], question: Question) -> bool: ...
+
+    def settled(self) -> None:
+        """Awareness is now as the step will leave it."""
+
+    def record(self, event: Event) -> None: ...
+
+    def describe(self, events: Callable[[Witness], Sequence[Event]]) -> None: ...

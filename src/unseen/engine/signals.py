@@ -1,0 +1,116 @@
+"""Deeds aimed at what others know: a search, a sign to allies, a Bluff, a pebble, an alarm."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from unseen.engine import hiding
+from unseen.engine.attacks import SQUARE
+from unseen.engine.courses import square_text
+from unseen.engine.referee import Refusal
+from unseen.engine.stage import Stage
+from unseen.engine.survey import CLEAR_AIR, views
+from unseen.model.creature import Creature
+from unseen.model.map import Space
+from unseen.model.step import Step
+from unseen.rules import seeking, watching
+from unseen.rules.contest import Outcome, Verdict
+from unseen.rules.facts import Deed, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.senses import can_hear
+from unseen.rules.token import Token
+from unseen.rules.view import Sound, View
+
+
+def search(stage: Stage, deed: Deed) -> None:
+    rules, name = stage.rules, deed.actor.name
+    rerolled = []
+    if deed.step.reroll and rules.search_rerolls:
+        for pair in stage.watched(name):
+            if stage.token(pair[1]).hiding and stage.referee.anyone([pair], _seeking):
+                hiding.roll_in_place(stage, pair[1])
+                others = [other for other in stage.watchers(pair[1]) if other != pair]
+                stage.look(stage.watches(others), partial(watching.after_new_roll, rules))
+                rerolled.append(pair[1])
+    for watch in stage.watches(stage.watched(name)):
+        rule = seeking.search_new_roll if watch.subject.name in rerolled else seeking.search
+        stage.look([watch], partial(rule, rules, deed))
+
+
+def _seeking(memory: Memory) -> bool:
+    return memory.aware and not memory.noticed
+
+
+def point_out(stage: Stage, deed: Deed) -> None:
+    name, target = deed.actor.name, deed.step.target or ""
+    if target not in deed.foes or not stage.referee.anyone([(name, target)], Memory.has_noticed):
+        raise Refusal(f"{name} has not noticed {target}, and cannot point it out", "all.noticing")
+    audience = stage.world.foes(target) if stage.rules.signals_everyone else stage.world.allies(name)
+    listeners = [other for other in audience if other != name and stage.token(other).creature.awake]
+    signals = [signal for signal in stage.watches([(other, name) for other in listeners]) if signal.now.perceivable]
+    pairs = [(signal.observer.name, target) for signal in signals]
+    for signal, watch in zip(signals, stage.watches(pairs), strict=True):
+        stage.look([watch], partial(_told, stage, deed, signal))
+    # Knowing what to look for can be enough.
+    hiding.review(stage, pairs, stirred=set(pairs))
+
+
+def _told(stage: Stage, deed: Deed, signal: Watch, watch: Watch, memory: Memory) -> Verdict:
+    return Outcome(memory) if memory.noticed else stage.rules.told(deed, signal, watch, memory)
+
+
+def divert(stage: Stage, deed: Deed) -> None:
+    watches = stage.watches(stage.followed(stage.watchers(deed.actor.name)))
+    stage.look(watches, partial(seeking.divert, stage.rules, deed))
+
+
+def noise(stage: Stage, thrower: str, step: Step) -> None:
+    """`thrower` is "" for the GM, whose noises distract everyone."""
+    rules, world = stage.rules, stage.world
+    names = world.foes(thrower) if thrower else [token.name for token in world.in_play()]
+    listeners = [token for name in names if can_hear((token := stage.token(name)).creature)]
+    ways: list[Sound | None] = [CLEAR_AIR] * len(listeners)
+    if world.setting.map is not None and step.at is not None:
+        x, y = int(step.at[0]), int(step.at[1])
+        if not (0 <= x < world.board.width and 0 <= y < world.board.height):
+            raise Refusal(f"{square_text(step.at)} is off the map", "all.pebble")
+        hearing = world.board.hearing(Space(x, y), world.setting.earshot, rules.game.diagonals)
+        ways = [Sound(*found) if (found := hearing.at(token.creature.space)) else None for token in listeners]
+    dc = rules.numbers["pebble"] if step.dc is None else replace(rules.numbers["pebble"], value=step.dc)
+    pebble = Token(Creature(SQUARE, SQUARE))
+    for token, way in zip(listeners, ways, strict=True):
+        if way is not None:
+            view = View("total", squares=way.squares, sound=way)
+            watch = Watch(token, pebble, stage.moment(), view, 0, (view,), (0,))
+            for pair in stage.watched(token.name):
+                stage.referee.look(*pair, partial(seeking.hear_pebble, rules, thrower, dc, watch))
+    stage.world = replace(world, pebbles=world.pebbles | {thrower})
+    hiding.wake_sleepers(stage)
+
+
+def alarm(stage: Stage, deed: Deed) -> None:
+    name, before = deed.actor.name, stage.world
+    allies = [ally for ally in before.allies(name) if can_hear(stage.token(ally).creature)]
+    # Only the sound matters, so ask as if they had their eyes shut.
+    shut = {
+        ally: replace(
+            t := stage.token(ally),
+            creature=Creature(ally, "", at=t.creature.at, size=t.creature.size, traits=frozenset({"blinded"})),
+        )
+        for ally in allies
+    }
+    carry = stage.rules.number("loud-carry")
+    ways = views(stage.rules, replace(before, tokens=before.tokens | shut), [(ally, name) for ally in allies], carry)
+    hearers = [ally for ally, view in zip(allies, ways, strict=True) if view.sound is not None]
+    for ally in (name, *hearers):
+        if "asleep" in stage.token(ally).creature.traits:
+            hiding.rouse(stage, ally)
+        token = stage.token(ally)
+        creature = replace(token.creature, traits=token.creature.traits - {"distracted"})
+        stage.change(ally, creature=creature, beat=replace(token.beat, alarmed=True, errands=(), waiting=0))
+    stage.remark(name, f"is heard by {', '.join(hearers) or 'no ally'}", "all.alarm")
+    for pair in stage.watched(name):
+        warned = stage.referee.anyone([pair], Memory.is_aware)
+        for ally in (name, *hearers):
+            stage.referee.look(ally, pair[1], partial(seeking.hear_alarm, warned))
+    hiding.look_around(stage, (name, *hearers), before)

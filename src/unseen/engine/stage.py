@@ -1,0 +1,86 @@
+"""One step while it is being played: the world so far, and ways to have creatures look at each other."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from unseen.engine.events import Remark
+from unseen.engine.referee import Referee
+from unseen.engine.survey import views_through
+from unseen.engine.world import World
+from unseen.model.step import Circumstance
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.contest import Verdict
+from unseen.rules.facts import Deed, Moment, Pair, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Token
+from unseen.rules.view import View
+
+
+class Stage:
+    def __init__(self, rules: Ruleset, world: World, referee: Referee) -> None:
+        self.rules, self.world, self.referee = rules, world, referee
+        self.circumstances: dict[str, tuple[Modifier, ...]] = {}
+
+    def apply(self, circumstances: Iterable[Circumstance]) -> None:
+        """From here on, the GM's modifiers count in every check."""
+        self.circumstances = {}
+        for given in circumstances:
+            modifier = Modifier(given.value, given.why, "all.gm")
+            for name in self.world.named([given.who]):
+                self.circumstances[name] = (*self.circumstances.get(name, ()), modifier)
+
+    def token(self, name: str) -> Token:
+        return self.world.tokens[name]
+
+    def change(self, name: str, **fields: Any) -> None:
+        self.world = self.world.with_token(replace(self.token(name), **fields))
+
+    def remark(self, who: str | None, why: str, rule: str) -> None:
+        self.referee.record(Remark(who, Reason(why, rule)))
+
+    def moment(self) -> Moment:
+        return Moment(self.world.setting, self.world.round, self.circumstances)
+
+    def followed(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [pair for pair in pairs if self.referee.follows(pair[1])]
+
+    def watchers(self, subject: str) -> list[Pair]:
+        return [(foe, subject) for foe in self.world.foes(subject)]
+
+    def watched(self, observer: str) -> list[Pair]:
+        return self.followed((observer, foe) for foe in self.world.foes(observer))
+
+    def watches(self, pairs: Sequence[Pair], frames: Sequence[World] = (), carry: int = 1) -> list[Watch]:
+        """Each pair's watch through the frames (the world before, then at each square), or as things are."""
+        frames = frames or [self.world]
+        return self.assemble(pairs, frames, views_through(self.rules, frames, pairs, carry))
+
+    def assemble(
+        self, pairs: Sequence[Pair], frames: Sequence[World], views: Sequence[Sequence[View]], deed: Deed | None = None
+    ) -> list[Watch]:
+        tokens, moment = self.world.tokens, self.moment()
+        since = 1 if len(frames) > 1 else 0
+        places = {
+            subject: tuple([frame.tokens[subject].place for frame in frames]) for subject in {s for _, s in pairs}
+        }
+        return [
+            Watch(
+                tokens[observer],
+                tokens[subject],
+                moment,
+                seen[0],
+                places[subject][0],
+                seen[since:],
+                places[subject][since:],
+                deed,
+            )
+            for (observer, subject), seen in zip(pairs, zip(*views, strict=True), strict=True)
+        ]
+
+    def look(self, watches: Iterable[Watch], rule: Callable[[Watch, Memory], Verdict]) -> None:
+        for watch in watches:
+            self.referee.look(watch.observer.name, watch.subject.name, partial(rule, watch))

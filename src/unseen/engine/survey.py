@@ -1,0 +1,143 @@
+"""Looking the world over: the view from each observer to each subject, with a map or without one."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from unseen.engine.world import World
+from unseen.model.creature import Creature
+from unseen.model.distance import Count, spaces_apart, squares_apart
+from unseen.model.map import Space
+from unseen.model.scene import Compass
+from unseen.rules.facts import Pair
+from unseen.rules.light import DIM, LEVELS, ambient, carried, glow_of, lit
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.senses import Sighting, Spot, can_hear, heard, view_of
+from unseen.rules.token import Token
+from unseen.rules.view import Sound, View
+
+if TYPE_CHECKING:
+    from unseen.board import Lines
+    from unseen.engine.lighting import Lighting
+
+WINDS: dict[Compass, tuple[int, int]] = {
+    "N": (0, -1), "NE": (1, -1), "E": (1, 0), "SE": (1, 1), "S": (0, 1), "SW": (-1, 1), "W": (-1, 0), "NW": (-1, -1),
+}  # fmt: skip
+CLEAR_AIR = Sound(None)
+
+
+def views(rules: Ruleset, world: World, pairs: Sequence[Pair], carry: int = 1) -> list[View]:
+    """`carry` is how many times earshot the subject's sound carries."""
+    return views_through(rules, [world], pairs, carry)[0]
+
+
+def views_through(rules: Ruleset, worlds: Sequence[World], pairs: Sequence[Pair], carry: int = 1) -> list[list[View]]:
+    """The views in each of several worlds, such as the squares of a move, which is quicker than one at a time."""
+    if not pairs or worlds[0].setting.map is None:
+        return [[_imagined(rules, world, observer, subject, carry) for observer, subject in pairs] for world in worlds]
+    if worlds[0].swung != worlds[-1].swung or worlds[0].setting.map is not worlds[-1].setting.map:
+        return [views(rules, world, pairs, carry) for world in worlds]
+    from unseen.engine.lighting import lighting
+
+    board = worlds[0].board
+    who = [(world, world.tokens[observer], world.tokens[subject]) for world in worlds for observer, subject in pairs]
+    spaces = [(observer.creature.space, subject.creature.space) for _, observer, subject in who]
+    lights = [lighting(rules, world) for world in worlds]
+    found = []
+    for index, ((world, observer, subject), lines) in enumerate(zip(who, board.lines(spaces), strict=True)):
+        seen = sighting(rules, world, lights[index // len(pairs)], observer, subject, *spaces[index], lines)
+        found.append(view_of(rules, observer, subject, seen, world.word(observer.name, subject.name)))
+    blind = [index for index, view in enumerate(found) if not view.sight and can_hear(who[index][1].creature)]
+    earshot = worlds[-1].setting.earshot * carry
+    ways = board.sounds([spaces[index] for index in blind], earshot, rules.game.diagonals) if blind else []
+    for index, way in zip(blind, ways, strict=True):
+        world, observer, subject = who[index]
+        found[index] = heard(found[index], way and Sound(*way), earshot, world.word(observer.name, subject.name))
+    return [found[start : start + len(pairs)] for start in range(0, len(found), len(pairs))]
+
+
+def sighting(
+    rules: Ruleset,
+    world: World,
+    lights: "Lighting",
+    observer: Token,
+    subject: Token,
+    here: Space,
+    there: Space,
+    lines: "Lines",
+) -> Sighting:
+    """What lies between two creatures if they stand in these spaces."""
+    eyes, body, setting = observer.creature, subject.creature, world.setting
+    upwind = 0
+    if setting.wind and eyes.senses.scent:
+        upwind = windward(
+            setting.wind,
+            2 * (there.x - here.x) + there.span - here.span,
+            2 * (there.y - here.y) + there.span - here.span,
+        )
+    return Sighting(
+        lights.spot(there, setting.terrain, body.plain_sight == "near-dim-light"),
+        with_height(rules, eyes, body, spaces_apart(here, there, rules.game.diagonals)),
+        *lines,
+        screened=subject.standing is not None and _screened(world, observer, subject),
+        upwind=upwind,
+        own_spot=lights.spot(here, setting.terrain, False) if eyes.situations else None,
+    )
+
+
+def with_height(rules: Ruleset, a: Creature, b: Creature, across: Count) -> Count:
+    height = int(abs(a.elevation - b.elevation))
+    return squares_apart(across, across * 0 + height, rules.game.diagonals) if height else across
+
+
+def windward(wind: Compass, dx: Count, dy: Count) -> Count:
+    """1 for an offset within 45° of where the wind comes from, -1 within 45° of where it goes, and otherwise 0."""
+    x, y = WINDS[wind]
+    along, across = dx * x + dy * y, abs(dx * y - dy * x)
+    side: Count = (along > 0) * (along >= across) * 1 - (along < 0) * (-along >= across) * 1
+    return side
+
+
+def overlap(a: Creature, b: Creature) -> bool:
+    return spaces_apart(a.space, b.space, "equal") == 0
+
+
+def _screened(world: World, observer: Token, subject: Token) -> bool:
+    shelter = subject.standing and subject.standing.shelter
+    if not shelter:
+        return False
+    host = world.tokens[shelter.host].creature
+    if host.offstage or "down" in host.traits or (host.name == observer.name and shelter.how == "behind"):
+        return False
+    if world.setting.map is None or overlap(host, subject.creature):
+        return True
+    return shelter.how == "behind" and world.board.screens(observer.creature.space, subject.creature.space, host.space)
+
+
+def _imagined(rules: Ruleset, world: World, observer: str, subject: str, carry: int) -> View:
+    """Without a map, two creatures are in plain view unless the GM, the light or their own traits say otherwise."""
+    eyes, body, word = world.tokens[observer], world.tokens[subject], world.word(observer, subject)
+    seen = Sighting(
+        _imagined_spot(rules, world, body),
+        screened=body.standing is not None and _screened(world, eyes, body),
+        own_spot=_imagined_spot(rules, world, eyes) if eyes.creature.situations else None,
+    )
+    view = view_of(rules, eyes, body, seen, word)
+    if view.sight or not can_hear(eyes.creature):
+        return view
+    return heard(view, CLEAR_AIR, world.setting.earshot * carry, word)
+
+
+def _imagined_spot(rules: Ruleset, world: World, token: Token) -> Spot:
+    setting = world.setting
+    if setting.light == "normal" or setting.light == "bright":
+        return Spot(setting.light, setting.light, terrain=setting.terrain)
+    levels = []
+    for low_light in (False, rules.game.low_light_doubles):
+        level = unlit = ambient(setting.light, low_light)
+        for bearer in world.in_play():
+            squares = 0 if bearer is token else world.word(bearer.name, token.name).distance
+            if bearer.creature.carries and squares is not None:
+                glow = glow_of(rules.game, carried(bearer.creature.carries), low_light)
+                level = max(level, lit(rules.game, glow, unlit, squares))
+        levels.append(level)
+    return Spot(LEVELS[levels[0]], LEVELS[levels[1]], terrain=setting.terrain, near_dim_light=levels[0] == DIM)

@@ -1,0 +1,116 @@
+"""Turns, rounds and the actions that a turn has room for."""
+
+from collections.abc import Collection
+from functools import partial
+
+from msgspec.structs import replace
+
+from unseen.engine import hiding
+from unseen.engine.stage import Stage
+from unseen.engine.survey import views
+from unseen.model.step import Action, Step, Verb
+from unseen.rules import seeking, watching
+from unseen.rules.book import Slot
+from unseen.rules.facts import Deed
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Cost, Turn
+
+WHOLE_TURN: frozenset[Slot] = frozenset({"standard", "move", "minor"})
+NEEDS: dict[Cost, tuple[Slot, ...]] = {
+    "free": (),
+    "step": (),
+    "minor": ("minor",),
+    "swift": ("minor",),
+    "move": ("move",),
+    "standard": ("standard",),
+    "full": ("standard", "move"),
+}
+
+
+def out_of_turn(do: Verb, action: Action, step: Step) -> bool:
+    return step.reaction or do in ("point_out", "speak", "save") or (do == "search" and action == "free")
+
+
+def cost_of(rules: Ruleset, deed: Deed) -> Cost:
+    """The hide that a diversion earns is part of it."""
+    return "free" if deed.do == "hide" and deed.actor.turn.after_diversion else rules.cost(deed)
+
+
+def pay(rules: Ruleset, turn: Turn, cost: Cost, moves: bool) -> frozenset[Slot] | None:
+    """What would be left of the turn, or None if the cost does not fit. A 5-foot step is a turn's only movement."""
+    if (cost == "step" and turn.moved) or ((moves or cost == "step") and any(paid == "step" for _, paid in turn.done)):
+        return None
+    left = turn.left
+    for need in NEEDS[cost]:
+        slot = next((slot for slot in rules.game.pays[need] if slot in left), None)
+        if slot is None:
+            return None
+        left -= {slot}
+    return left
+
+
+def begin(stage: Stage, name: str, same_round: bool = False) -> None:
+    if stage.token(name).turn.round == stage.world.round and stage.world.setting.turns == "strict" and not same_round:
+        new_round(stage)
+    end_pebble(stage, name)
+    token, pairs = stage.token(name), stage.watchers(name)
+    watchers = frozenset(
+        [foe for (foe, _), view in zip(pairs, views(stage.rules, stage.world, pairs), strict=True) if not view.covered]
+    )
+    turn = Turn(
+        token.turn.number + 1,
+        stage.world.round,
+        open=True,
+        left=WHOLE_TURN,
+        began_hiding=token.hiding,
+        watched_at_start=watchers,
+        watched_by=watchers,
+        began_next_to=_check_neighbours(stage, name),
+    )
+    stage.change(name, turn=turn, follows=None)
+
+
+def end(stage: Stage, name: str) -> None:
+    token = stage.token(name)
+    turn = token.turn
+    if not turn.open:
+        return
+    if stage.referee.follows(name) and (turn.began_hiding or turn.rolled or token.hiding or token.has_diverted):
+        stage.look(stage.watches(stage.watchers(name)), partial(watching.turn_ended, stage.rules))
+    _check_neighbours(stage, name)
+    stage.change(name, turn=Turn(turn.number, turn.round, longest_move=turn.longest_move, ran=turn.ran))
+    hiding.wake_sleepers(stage)
+    hiding.lapse(stage)
+
+
+def end_all(stage: Stage, but: Collection[str] = ()) -> None:
+    for name, token in stage.world.tokens.items():
+        if token.turn.open and name not in but:
+            end(stage, name)
+
+
+def _check_neighbours(stage: Stage, name: str) -> frozenset[str]:
+    if not stage.rules.checks_neighbours:
+        return frozenset()
+    watches = [watch for watch in stage.watches(stage.watched(name)) if watch.now.adjacent]
+    stage.look([watch for watch in watches if watch.subject.hiding], partial(watching.neighbour, stage.rules))
+    return frozenset(watch.subject.name for watch in watches)
+
+
+def new_round(stage: Stage) -> None:
+    world = stage.world
+    tokens = {name: replace(t, this_round=frozenset()) if t.this_round else t for name, t in world.tokens.items()}
+    stage.world = replace(world, tokens=tokens, round=world.round + 1)
+    end_pebble(stage, "")
+
+
+def end_pebble(stage: Stage, thrower: str) -> None:
+    if thrower not in stage.world.pebbles:
+        return
+    stage.world = replace(stage.world, pebbles=stage.world.pebbles - {thrower})
+    stage.remark(None, "the noise no longer distracts anyone", "all.pebble")
+    pairs = stage.followed(stage.world.pairs())
+    for pair in pairs:
+        stage.referee.look(*pair, partial(seeking.forget_pebble, thrower))
+    hiders = [pair for pair in pairs if stage.token(pair[1]).hiding]
+    hiding.review(stage, hiders, stirred=set(hiders))

@@ -1,0 +1,110 @@
+"""Everything about a game in progress but what creatures know and what the dice showed."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.map import Door, Square
+from unseen.model.scene import Setting
+from unseen.model.step import Between
+from unseen.rules.facts import Pair
+from unseen.rules.senses import NO_WORD, Word
+from unseen.rules.token import Token
+
+if TYPE_CHECKING:
+    from unseen.board import Board
+
+
+class World(Struct, frozen=True):
+    """Never changed in place: each method returns a new one, which shares what is the same."""
+
+    setting: Setting
+    tokens: dict[str, Token] = {}
+    # Doors that stand the other way from how the map has them.
+    swung: frozenset[Door] = frozenset()
+    # The GM's rulings, by observer and then subject.
+    words: dict[str, dict[str, Word]] = {}
+    round: int = 1
+    # Whose pebbles are still distracting; "" is the GM's.
+    pebbles: frozenset[str] = frozenset()
+
+    @property
+    def board(self) -> "Board":
+        # Imported here so that play without a map starts without NumPy.
+        from unseen.board import board_of
+
+        assert self.setting.map is not None
+        return board_of(self.setting.map, self.swung)
+
+    def in_play(self) -> list[Token]:
+        return [token for token in self.tokens.values() if not token.creature.offstage]
+
+    def foes(self, name: str) -> tuple[str, ...]:
+        creature = self.tokens[name].creature
+        if creature.offstage:
+            return ()
+        side = creature.side
+        return tuple([n for n, t in self.tokens.items() if t.creature.side != side and not t.creature.offstage])
+
+    def allies(self, name: str) -> tuple[str, ...]:
+        side = self.tokens[name].creature.side
+        return tuple(token.name for token in self.in_play() if token.creature.side == side and token.name != name)
+
+    def pairs(self) -> list[Pair]:
+        """Every observer and subject in play that are foes."""
+        return [(observer, subject) for subject in self.tokens for observer in self.foes(subject)]
+
+    def named(self, words: Iterable[str]) -> list[str]:
+        """The creatures that some names and sides stand for. A name outranks a side."""
+        names: list[str] = []
+        for word in words:
+            if word in self.tokens:
+                names.append(word)
+            elif side := [name for name, token in self.tokens.items() if token.creature.side == word]:
+                names += side
+            else:
+                known = {*self.tokens, *(token.creature.side for token in self.tokens.values())}
+                raise BadInput(f'there is no creature or side called "{word}". {suggestion(word, sorted(known))}')
+        return list(dict.fromkeys(names))
+
+    def word(self, observer: str, subject: str) -> Word:
+        words = self.words.get(observer)
+        return words.get(subject, NO_WORD) if words else NO_WORD
+
+    def with_token(self, token: Token) -> "World":
+        return replace(self, tokens={**self.tokens, token.name: token})
+
+    def moving(self, name: str, to: Square | None) -> "World":
+        """With a creature on another square, or without a map on a new one."""
+        token = self.tokens[name]
+        if to is None:
+            assert isinstance(token.place, int)
+            return self.with_token(replace(token, place=token.place + 1))
+        return self.with_token(replace(token, creature=replace(token.creature, at=to), place=to))
+
+    def spelt_out(self, between: Iterable[Between]) -> Iterator[tuple[str, str, Between]]:
+        for entry in between:
+            subjects = self.named(entry.subject)
+            for observer in self.named(entry.observer):
+                yield from ((observer, subject, entry) for subject in subjects if subject != observer)
+
+    def overruled(self, between: Collection[Between], sparing: Collection[str] = ()) -> "World":
+        """With the GM's word on cover, concealment and distance, except as to the creatures in `sparing`."""
+        if not between:
+            return self
+        words = {observer: dict(row) for observer, row in self.words.items()}
+
+        def change(observer: str, subject: str, **keys: object) -> None:
+            row = words.setdefault(observer, {})
+            given = {key: None if value == "auto" else value for key, value in keys.items() if value is not None}
+            row[subject] = replace(row.get(subject, NO_WORD), **given)
+
+        for observer, subject, entry in self.spelt_out(between):
+            if observer not in sparing and subject not in sparing:
+                change(observer, subject, cover=entry.cover, concealment=entry.concealment, distance=entry.distance)
+                if entry.distance is not None:
+                    change(subject, observer, distance=entry.distance)
+        return replace(self, words=words)

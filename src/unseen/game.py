@@ -1,0 +1,114 @@
+"""A game in progress, for bots and virtual tabletops: load a scene, act, read the ruling, undo."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from unseen.engine.play import Ruling, State, play, start
+from unseen.engine.survey import views
+from unseen.engine.threats import threats
+from unseen.formats.scene import load_scene, scene_from, step_from
+from unseen.model.awareness import Awareness
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.scene import Scene
+from unseen.model.step import Step, Verb
+from unseen.report.narration import narrate
+from unseen.rules.facts import Threat
+from unseen.rules.memory import Memory
+from unseen.rules.view import View
+from unseen.rulesets import ruleset_for
+
+# Short enough to read out and type in again.
+SEEDS = 1_000_000
+
+
+class Game:
+    """A scene as it stands before its script. `run` plays the script, and `act` any other step.
+
+    Wrong input raises `BadInput`. A step that the rules forbid is no error: its ruling says why it was `refused`.
+    """
+
+    def __init__(self, scene: Scene, *, rules: str | None = None, seed: int | None = None) -> None:
+        self.scene = scene
+        self.rules = ruleset_for(scene, rules)
+        self.seed = next(given for given in (seed, scene.seed, secrets.randbelow(SEEDS)) if given is not None)
+        self.opening = start(self.rules, scene, self.seed)
+        self.rulings: list[Ruling] = []
+        self._undone: list[Ruling] = []
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, rules: str | None = None, seed: int | None = None) -> Self:
+        """From a scene file, or the name of an example."""
+        return cls(load_scene(path), rules=rules, seed=seed)
+
+    @classmethod
+    def build(cls, data: Mapping[str, Any], *, folder: Path | None = None, seed: int | None = None) -> Self:
+        """From plain data, written as in a scene file. Files that it names are read only if `folder` is given."""
+        return cls(scene_from(data, folder), seed=seed)
+
+    @property
+    def state(self) -> State:
+        return self.rulings[-1].after if self.rulings else self.opening
+
+    def run(self) -> list[Ruling]:
+        """Play the scene's script."""
+        return [self.play(step) for step in self.scene.script]
+
+    def act(self, who: str | Sequence[str] | None, do: Verb, **keys: Any) -> Ruling:
+        """Play one step, with the keys of a script: `game.act("rogue", "sneak", to=(4, 2))`."""
+        return self.play({"do": do, **({"who": who} if who else {}), **keys})
+
+    def play(self, step: Step | Mapping[str, Any]) -> Ruling:
+        if not isinstance(step, Step):
+            world = self.state.world
+            step = step_from(step, {name: token.creature for name, token in world.tokens.items()}, world.setting.map)
+        self.rulings.append(play(self.rules, self.state, step))
+        self._undone.clear()
+        return self.rulings[-1]
+
+    def undo(self) -> Ruling | None:
+        """Take back the last step, and return its ruling. Playing it again rolls the same dice."""
+        return _shift(self.rulings, self._undone)
+
+    def redo(self) -> Ruling | None:
+        return _shift(self._undone, self.rulings)
+
+    def explain(self, ruling: Ruling) -> str:
+        """The ruling in words, as `unseen run` prints it."""
+        return "\n".join(narrate(self.rules, ruling))
+
+    def awareness(self, observer: str, subject: str) -> Awareness:
+        return self.memory(observer, subject).awareness
+
+    def memory(self, observer: str, subject: str) -> Memory:
+        """All that the observer knows of a foe: also its `last_known` square and its `bearing`."""
+        return self.state.memory(self._known(observer), self._known(subject))
+
+    def view(self, observer: str, subject: str) -> View:
+        """The sight, cover, concealment and distance from one creature to another."""
+        for name in (observer, subject):
+            if self.state.world.tokens[self._known(name)].creature.offstage:
+                raise BadInput(f'"{name}" is not in play.')
+        return views(self.rules, self.state.world, [(observer, subject)])[0]
+
+    def hidden_from(self, name: str) -> list[str]:
+        return self.state.hidden_from(self._known(name))
+
+    def threats(self, name: str) -> dict[str, Threat]:
+        """Whether each foe threatens this creature, and may take an opportunity action against it."""
+        return threats(self.rules, self.state, self._known(name))
+
+    def _known(self, name: str) -> str:
+        tokens = self.state.world.tokens
+        if name not in tokens:
+            raise BadInput(f'there is no creature called "{name}". {suggestion(name, tokens)}')
+        return name
+
+
+def _shift(source: list[Ruling], target: list[Ruling]) -> Ruling | None:
+    if not source:
+        return None
+    target.append(source.pop())
+    return target[-1]

@@ -1,0 +1,125 @@
+"""Rulings and views as plain data, for `--json` and HTTP."""
+
+from typing import Any
+
+from unseen.engine.events import Check, Sum
+from unseen.engine.play import Ruling, State
+from unseen.engine.threats import threats
+from unseen.report.narration import heading, lines
+from unseen.rules.book import Modifier, Rulebook
+from unseen.rules.facts import Attack
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.view import View
+
+Data = dict[str, Any]
+
+
+def ruling_data(rules: Ruleset, ruling: Ruling) -> Data:
+    after, attack = ruling.after, ruling.attack
+    doers = [] if ruling.refused or ruling.step.do in ("set", "add", "remove") else after.world.named(ruling.step.who)
+    return {
+        "step": heading(ruling),
+        "refused": ruling.refused and ruling.refused.why,
+        "round": after.world.round,
+        "checks": [check_data(check) for check in ruling.checks],
+        "awareness": awareness_data(after),
+        "changes": [
+            {
+                "observer": finding.observer,
+                "subject": finding.subject,
+                "from": finding.was,
+                "to": finding.now,
+                "reason": finding.reason and finding.reason.why,
+                "rule": finding.reason and finding.reason.rule,
+                "last_known": finding.last_known,
+                "quadrant": finding.bearing and finding.bearing.quadrant,
+            }
+            for finding in ruling.findings
+            if finding.now != finding.was
+        ],
+        "attack": attack and attack_data(attack),
+        "hiding": {name: after.stealth(name) for name, token in after.world.tokens.items() if token.hiding},
+        "threats": {
+            name: {
+                foe: {"threatens": t.threatens, "opportunity": t.opportunity}
+                for foe, t in threats(rules, after, name).items()
+            }
+            for name in doers
+        },
+        "dice": dict(ruling.dice),
+        "lines": [{"text": line.text, "rules": line.rules} for line in lines(rules, ruling)],
+    }
+
+
+def awareness_data(state: State) -> Data:
+    sides = {name: token.creature.side for name, token in state.world.tokens.items()}
+    return {
+        observer: {subject: state.memory(observer, subject).awareness for subject in sides if sides[subject] != side}
+        for observer, side in sides.items()
+    }
+
+
+def check_data(check: Check) -> Data:
+    return {
+        "kind": check.kind,
+        "observer": check.observer.side.who,
+        "subject": check.subject.side.who,
+        "stealth": check.subject.total,
+        "perception": check.observer.total,
+        "stealth_die": check.subject.face,
+        "perception_die": check.observer.face,
+        "needed": check.needed,
+        "rule": check.rule,
+        "modifiers": [*_terms(check.subject, "stealth"), *_terms(check.observer, "perception")],
+    }
+
+
+def _terms(part: Sum, side: str) -> list[Data]:
+    return [{**modifier_data(modifier), "side": side} for modifier in part.side.modifiers]
+
+
+def modifier_data(modifier: Modifier) -> Data:
+    return {"value": modifier.value, "reason": modifier.why, "rule": modifier.rule}
+
+
+def attack_data(attack: Attack) -> Data:
+    return {
+        "edge": attack.edge,
+        "modifier": attack.modifier,
+        "miss_chance": attack.miss_chance,
+        "guess": attack.guess,
+        "target": attack.target,
+        "square": attack.square,
+        "there": attack.there,
+        "sneak_attack": attack.sneak_attack,
+        "reason": attack.reason and attack.reason.why,
+        "rule": attack.reason and attack.reason.rule,
+        "modifiers": [modifier_data(modifier) for modifier in attack.modifiers],
+    }
+
+
+def view_data(view: View) -> Data:
+    sound = view.sound
+    return {
+        "sight": view.sight,
+        "cover": view.cover,
+        "concealment": view.concealment,
+        "squares": view.squares,
+        "concealed_by": view.veil,
+        "sense": view.sense,
+        "sound": sound and {"squares": sound.squares, "doors": sound.doors, "walls": sound.walls},
+    }
+
+
+def book_data(book: Rulebook) -> Data:
+    return {
+        "name": book.name,
+        "title": book.title,
+        "about": book.about,
+        "rules": {rule.id: {"title": rule.title, "says": rule.says} for rule in book.rules.values()},
+        "numbers": {name: modifier_data(number) for name, number in book.numbers.items()},
+        "options": {
+            name: {"default": option.default, "choices": option.choices, "says": option.says, "rule": option.rule}
+            for name, option in book.options.items()
+        },
+    }

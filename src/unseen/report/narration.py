@@ -1,0 +1,174 @@
+"""A ruling in words. Every line is made from the ruling's own events, and names the rules behind it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from unseen.engine.courses import square_text
+from unseen.engine.events import Attacked, Check, Event, Finding, Moved, Remark, Rolled, Swung
+from unseen.engine.play import Ruling, State
+from unseen.engine.survey import views
+from unseen.engine.threats import threats
+from unseen.model.awareness import AWARENESS
+from unseen.model.distance import FEET_PER_SQUARE
+from unseen.report.words import check_text, knowledge_text, listed, modifiers_text, signed, step_text, sum_text
+from unseen.rules.facts import Attack
+from unseen.rules.ruleset import Ruleset
+
+WORDS = {"seen": "seen by", "located": "located by", "direction": "direction known to", "suspects": "suspected by"}
+
+
+class Line(NamedTuple):
+    text: str
+    rules: tuple[str, ...] = ()
+    # The observer and subject, if it is about one pair.
+    pair: tuple[str, str] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text}  [{', '.join(self.rules)}]" if self.rules else self.text
+
+
+def heading(ruling: Ruling) -> str:
+    note = f" ({ruling.step.note})" if ruling.step.note else ""
+    return f"{step_text(ruling.step)}{note}"
+
+
+def narrate(rules: Ruleset, ruling: Ruling) -> list[str]:
+    """The heading, and the lines indented under it."""
+    return [heading(ruling), *(f"  {line}" for line in lines(rules, ruling))]
+
+
+def lines(rules: Ruleset, ruling: Ruling) -> list[Line]:
+    if ruling.refused:
+        return [Line(f"Refused: {ruling.refused.why}.", (ruling.refused.rule,))]
+    checked = {check.subject.side.who for check in ruling.checks if check.kind in ("stealth", "search")}
+    found = [
+        line
+        for event in ruling.events
+        if not (isinstance(event, Rolled) and event.stealth.side.who in checked)
+        for line in _event_lines(rules, ruling, event)
+    ]
+    found += _gains(rules, ruling)
+    found += _threats(rules, ruling)
+    for name, faces in ruling.unused.items():
+        found.append(Line(f"No rule called for the {listed(map(str, faces))} given for {name}."))
+    return found
+
+
+def _event_lines(rules: Ruleset, ruling: Ruling, event: Event) -> Iterator[Line]:
+    match event:
+        case Remark(who, reason):
+            yield Line(f"{who}: {reason.why}." if who else f"{reason.why.capitalize()}.", (reason.rule,))
+        case Moved(who, _, path, squares, _, stopped_by):
+            there = f" at {square_text(path[-1])}" if path else ""
+            if stopped_by:
+                yield Line(f"{who} runs into {stopped_by}, and stops{there}.", ("all.bodies",))
+            elif path and (len(ruling.step.who) != 1 or who not in ruling.step.who):
+                yield Line(f"{who} goes {squares * FEET_PER_SQUARE} ft to {square_text(path[-1])}.")
+        case Swung(who, _, opened):
+            if ruling.step.do not in ("open", "close"):
+                yield Line(f"{who} {'opens' if opened else 'closes'} a door.", ("all.patrols",))
+        case Rolled(stealth):
+            cited = _unique(["all.standing-total", *(modifier.rule for modifier in stealth.side.modifiers)])
+            yield Line(f"{stealth.side.who}: {sum_text(stealth)}, with nobody to check against.", cited)
+        case Finding():
+            yield from finding_lines(event)
+        case Attacked(attack):
+            yield from _attack_lines(rules, attack)
+
+
+def finding_lines(finding: Finding) -> Iterator[Line]:
+    observer, subject, reason = finding.observer, finding.subject, finding.reason
+    pair = (observer, subject)
+    knows = knowledge_text(finding.now, subject, finding.bearing, finding.last_known)
+    if not finding.checks:
+        why = f": {reason.why}" if reason else ""
+        yield Line(f"{observer} {knows}{why}.", (reason.rule,) if reason else (), pair)
+        return
+    *earlier, last = finding.checks
+    for check in earlier:
+        result = "made" if check.margin >= check.needed else "missed"
+        yield Line(f"{_between(check)}: {check_text(check)}: {result}.", _cited(check), pair)
+    change = f" {observer} now {knows}." if finding.now != finding.was else ""
+    yield Line(
+        f"{_between(last)}: {check_text(last)}: {reason.why if reason else 'no change'}.{change}", _cited(last), pair
+    )
+
+
+def _between(check: Check) -> str:
+    observer, subject = check.observer.side.who, check.subject.side.who
+    return f"{observer} and the noise" if check.kind == "noise" else f"{subject} against {observer}"
+
+
+def _cited(check: Check) -> tuple[str, ...]:
+    modifiers = (*check.subject.side.modifiers, *check.observer.side.modifiers)
+    return _unique([check.rule, *(modifier.rule for modifier in modifiers)])
+
+
+def _unique(rules: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(rules))
+
+
+def _attack_lines(rules: Ruleset, attack: Attack) -> Iterator[Line]:
+    if attack.guess:
+        where = f": {square_text(attack.square)}" if attack.square else ""
+        right = {True: " The target is there.", False: " It finds nothing, which looks like any miss.", None: ""}
+        yield Line(f"{attack.attacker} has to pick a square{where}.{right[attack.there]}", ("all.guessing",))
+    edge = rules.game.edge_name if attack.edge else "no benefit from being unseen"
+    parts = [f"{edge} ({attack.reason.why})" if attack.reason else edge]
+    if attack.sneak_attack:
+        parts.append("can be a sneak attack")
+    if attack.modifiers:
+        parts.append(f"{signed(attack.modifier)} to hit ({modifiers_text(attack.modifiers)})")
+    if attack.miss:
+        parts.append(f"{attack.miss_chance}% to miss ({attack.miss.why})")
+    cited = _unique(part.rule for part in (attack.reason, *attack.modifiers, attack.miss) if part)
+    yield Line(f"The attack: {'; '.join(parts)}.", cited)
+
+
+def _gains(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
+    """For each hider that is now hidden from someone new."""
+    before, after, gains = ruling.before, ruling.after, rules.gains()
+    for name, token in after.world.tokens.items():
+        if token.hiding and (foes := after.hidden_from(name)):
+            earlier = before.hidden_from(name) if name in before.world.tokens else []
+            if not set(foes) <= set(earlier):
+                whom = "every foe" if len(foes) == len(after.world.foes(name)) > 1 else listed(foes)
+                yield Line(f"{name} is hidden from {whom}: {gains.why}.", (gains.rule,))
+
+
+def _threats(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
+    """For each doer that ends next to a foe which is not free to strike at it."""
+    if ruling.step.do not in ("hide", "sneak", "move"):
+        return
+    world = ruling.after.world
+    for name in world.named(ruling.step.who):
+        foes = [foe for foe in world.foes(name) if world.tokens[foe].creature.awake]
+        near = [
+            foe
+            for foe, view in zip(foes, views(rules, world, [(foe, name) for foe in foes]), strict=True)
+            if view.adjacent
+        ]
+        for foe, threat in threats(rules, ruling.after, name).items() if near else ():
+            if foe in near and not threat.opportunity:
+                does = "threatens" if threat.threatens else "does not threaten"
+                yield Line(
+                    f"{foe} {does} {name}, and has no opportunity attack against it.", (threat.rule,), (foe, name)
+                )
+
+
+def summary(state: State) -> list[str]:
+    """Who knows what of each creature, leaving out those that no foe knows of and that are not hiding."""
+    found = []
+    for token in state.world.in_play():
+        by_awareness: dict[str, list[str]] = {}
+        for foe in state.world.foes(token.name):
+            by_awareness.setdefault(state.memory(foe, token.name).awareness, []).append(foe)
+        known = [
+            f"{WORDS[word]} {listed(by_awareness[word])}"
+            for word in reversed(AWARENESS)
+            if word in by_awareness and word != "unaware"
+        ]
+        if known or token.hiding:
+            hiding = f" (hiding, Stealth {state.stealth(token.name)})" if token.hiding else ""
+            found.append(f"{token.name}{hiding}: {'; '.join(known) or 'no foe knows that it is there'}")
+    return found

@@ -1,0 +1,43 @@
+"""A game's state as a picture: its creatures, their paths, the light, and who knows what."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PIL import Image
+
+from unseen.engine.events import Moved
+from unseen.engine.lighting import lighting
+from unseen.engine.play import Ruling, State
+from unseen.model.errors import BadInput
+from unseen.report.picture import Knowledge, Mark, Trail, draw
+from unseen.rules.ruleset import Ruleset
+
+
+def scene_picture(rules: Ruleset, state: State, *, knowledge: bool = True, **more: Any) -> Image.Image:
+    """`more` is passed on to `draw`."""
+    world = state.world
+    if world.setting.map is None:
+        raise BadInput("this scene has no map to draw.")
+    marks = [
+        Mark(c.name, c.side, c.space, token.hiding, "asleep" in c.traits, "down" in c.traits, c.carries is not None)
+        for token in world.in_play()
+        for c in [token.creature]
+    ]
+    known = [
+        Knowledge(*pair, memory.awareness, memory.last_known if isinstance(memory.last_known, tuple) else None)
+        for pair in (world.pairs() if knowledge else ())
+        for memory in [state.memory(*pair)]
+    ]
+    shade = lighting(rules, world).levels()
+    return draw(world.setting.map, swung=world.swung, marks=marks, knowledge=known, shade=shade, **more)
+
+
+def trails_of(rulings: Sequence[Ruling], first: int = 1) -> list[Trail]:
+    """Each move, marked with its step's number counted from `first`. Patrols are dashed."""
+    return [
+        Trail((move.origin, *move.path), move.who, patrol, () if patrol else [(move.path[-1], number)])
+        for number, ruling in enumerate(rulings, first)
+        for patrol in [ruling.step.do == "end_round"]
+        for move in ruling.events
+        if isinstance(move, Moved) and move.origin and move.path
+    ]

@@ -1,0 +1,38 @@
+"""How far each light reaches and what it does to a square. Levels are indexes into LEVELS."""
+
+from unseen.model.map import Light, LightKind, LightLevel
+from unseen.rules.book import BaseGame, Glow
+
+LEVELS: tuple[LightLevel, ...] = ("dark", "dim", "normal", "bright")
+DARK, DIM, NORMAL, BRIGHT = range(4)
+
+
+def glow_of(game: BaseGame, light: Light, low_light: bool) -> Glow:
+    """A light's radii in whole squares, for ordinary eyes or for those whose low-light vision doubles them."""
+    kind = game.lights[light.kind]
+    full: float = kind.full
+    ring: float = kind.ring
+    if light.bright is not None or light.dim is not None:
+        full = light.bright or -1
+        ring = max(full, light.dim or 0)
+    times = 2 if low_light and not light.darkness else 1
+    return Glow(int(full * times), int(ring * times), kind.bright, kind.angle if light.angle == 360 else light.angle)
+
+
+def carried(kind: LightKind, x: float = 0, y: float = 0) -> Light:
+    """Nobody has a facing, so a carried beam lights all round, like a lantern."""
+    return Light((x, y), "lantern" if kind == "bullseye-lantern" else kind)
+
+
+def ambient(light: LightLevel, low_light: bool) -> int:
+    """To low-light vision that doubles lights, moonlight is as good as day."""
+    return NORMAL if low_light and light == "dim" else LEVELS.index(light)
+
+
+def lit(game: BaseGame, glow: Glow, unlit: int, squares: int) -> int:
+    """The level of a square at this distance from a light, given its level with no light at all."""
+    if squares <= glow.full:
+        return max(unlit, BRIGHT if glow.bright else NORMAL)
+    if squares <= glow.ring:
+        return max(unlit, min(unlit + 1, NORMAL) if game.rings_brighten else DIM)
+    return unlit
