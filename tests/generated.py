@@ -1,0 +1,213 @@
+"""Small random scenes whose scripts use every kind of step. The same arguments always give the same scene."""
+
+import random
+from typing import get_args
+
+from unseen import BadInput, Game
+from unseen.model.step import Verb
+from unseen.rulesets import ruleset
+
+WIDTH, HEIGHT = 9, 6
+GROUND = "." * 16 + '###::""==~,%'
+TRAITS = [
+    "invisible", "greater-invisibility", "blinded", "deafened", "distracted", "asleep", "flying", "cunning-sneak",
+    "sniper", "hide-in-plain-sight", "camouflage",
+]  # fmt: skip
+SENSES = ["darkvision", "scent", "blindsense", "blindsight", "tremorsense", "see-invisibility"]
+# Every verb once, and those that stealth turns on more often.
+VERBS = [*get_args(Verb), *["sneak"] * 7, *["hide"] * 3, *["move", "search", "end_round"] * 2, "attack", "point_out"]
+# The first creature does most of these, and its foes most of the rest.
+THIEVERY = ("hide", "sneak", "divert", "snipe", "noise", "ready", "save", "act", "travel")
+KEPT_REFUSALS = 0.15
+
+
+def scene_data(seed: int, rules: str, mapped: bool, steps: int, dice: bool) -> dict:
+    """A scene as plain data. Its first creature is `rogue`, of side `party`, and its second is `guard`, a foe.
+
+    The script is tried out as it is written, and most steps that are refused are drawn again. With `dice`, each step
+    gives exactly the dice that it rolls, so nothing is left to the seed. Without, it gives none.
+    """
+    rng = random.Random(f"{seed} {rules} {mapped}")
+    data = _setting(rng, rules, mapped)
+    data["creatures"] = _creatures(rng, data, dice)
+    if not mapped:
+        pairs = [(a, b) for a in data["creatures"] for b in data["creatures"] if a != b]
+        data["between"] = [_between(rng, *pair) for pair in pairs if pair[1] == "rogue" or rng.random() < 0.5]
+    game, script = Game.build(data, seed=seed), []
+    while len(script) < steps:
+        step = _step(rng, game, data, dice)
+        try:
+            ruling = game.play(step)
+        except BadInput:
+            continue
+        if ruling.refused and rng.random() > KEPT_REFUSALS:
+            continue
+        if dice and ruling.dice:
+            step["dice"] = {name: list(faces) for name, faces in ruling.dice.items()}
+        script.append(step)
+    return data | {"script": script}
+
+
+def _sometimes(rng, **keys):
+    """Each key is given as (chance, value)."""
+    return {key: value for key, (chance, value) in keys.items() if rng.random() < chance}
+
+
+def _setting(rng, rules, mapped):
+    options = {name: rng.choice(option.choices) for name, option in ruleset(rules).book.options.items()}
+    data = {"rules": rules} | _sometimes(
+        rng,
+        light=(0.6, rng.choice(["dim", "dim", "dark", "dark", "bright"])),
+        noise=(0.3, rng.choice(["quiet", "moderate", "loud"])),
+        wind=(0.2, rng.choice(["N", "E", "SW"])),
+        earshot=(0.2, "5 sq"),
+        turns=(0.2, "open"),
+        options=(0.2, options),
+    )
+    if mapped:
+        rows = [[rng.choice(GROUND) for _ in range(WIDTH)] for _ in range(HEIGHT)]
+        column, doorway = rng.randrange(3, WIDTH - 3), rng.randrange(HEIGHT - 3)
+        for y in range(HEIGHT - 2):
+            rows[y][column] = "#"
+        rows[doorway][column - 1 : column + 2] = ".", rng.choice("++'"), "."
+        data["map"] = "".join("".join(row) + "\n" for row in rows)
+        data |= _sometimes(
+            rng,
+            lights=(0.4, [{"at": rng.choice(_squares(data)), "kind": rng.choice(["candle", "lamp", "torch"])}]),
+            walls=(0.3, [{"from": [1, 1], "to": [1, 3], "kind": rng.choice(["window", "curtain", "low", "door"])}]),
+        )
+    return data
+
+
+def _squares(data, symbols='.:"~,%'):
+    return [[x, y] for y, row in enumerate(data["map"].split()) for x, symbol in enumerate(row) if symbol in symbols]
+
+
+def _creatures(rng, data, dice):
+    others = [("scout", "party"), ("warden", "watch"), ("hound", "watch"), ("ghoul", "wild"), ("cat", "neutral")]
+    cast = [("rogue", "party"), ("guard", "watch"), *rng.sample(others, rng.randrange(4))]
+    free = _squares(data) if "map" in data else []
+    rng.shuffle(free)
+    creatures = {}
+    for name, side in cast:
+        creature = {"side": side, "stealth": rng.randint(2, 14), "perception": rng.randint(-2, 6)}
+        creature |= _sometimes(
+            rng,
+            hiding=(0.6 if side in ("party", "wild") else 0.1, rng.choice([12, 18, 24, 20 if dice else "roll"])),
+            traits=(0.35, rng.sample(TRAITS, rng.randint(1, 2))),
+            senses=(0.25, {rng.choice(SENSES): rng.choice(["10 ft", "20 ft"]), "low-light": rng.random() < 0.4}),
+            size=(0.3, rng.choice(["tiny", "small"] if free else ["tiny", "small", "large", "huge"])),
+            carries=(0.05 if side == "party" else 0.2, rng.choice(["candle", "torch"])),
+            unlock_ranks=(0.15, rng.choice([5, 10, 15, 20])),
+            bluff=(0.5, rng.randint(0, 8)),
+            speed=(0.2, "20 ft"),
+            elevation=(0.05, "10 ft"),
+            powers=(0.1, {rng.choice(["whisper", "attack", "cast", "speak"]): -2}),
+        )
+        if name == "rogue" and "asleep" in creature.get("traits", ()):
+            creature["traits"].remove("asleep")
+        if free:
+            x, y = creature["at"] = free.pop()
+            rest = [[x + 1, y], [x, y + 1], [x + 1, y + 1]]
+            if name != "rogue" and all(square in free for square in rest) and rng.random() < 0.4:
+                creature["size"] = "large"
+                free = [square for square in free if square not in rest]
+            elif side == "watch" and rng.random() < 0.5:
+                creature["patrol"] = [{"at": rng.choice(free), "wait": rng.randrange(2)}, [x, y]]
+                creature |= _sometimes(rng, patrol_pace=(0.5, "15 ft"))
+        creatures[name] = creature
+    return creatures
+
+
+def _between(rng, observer, subject):
+    return {"observer": observer, "subject": subject} | _sometimes(
+        rng,
+        cover=(0.8, rng.choice(["none", "partial", "normal", "normal", "superior", "superior", "total"])),
+        concealment=(0.5, rng.choice(["none", "partial", "total", "total", "auto"])),
+        distance=(0.5, f"{rng.choice([1, 1, 2, 4, 6, 12])} sq"),
+    )
+
+
+def _step(rng, game, data, dice):
+    world, do = game.state.world, rng.choice(VERBS)
+    names = list(world.tokens)
+    who = "rogue" if rng.random() < (0.75 if do in THIEVERY else 0.15) else rng.choice(names)
+    creature = world.tokens[who].creature
+    other = rng.choice([name for name in names if name != who])
+    foe = rng.choice(world.foes(who) or [other])
+    step = {"who": who, "do": do}
+    if do in ("end_round", "encounter") or (do in ("open", "close", "noise") and rng.random() < 0.15):
+        del step["who"]
+    elif do in ("hide", "sneak", "move", "search", "travel") and rng.random() < 0.12:
+        step["who"] = creature.side
+    if do in ("sneak", "move") or (do == "attack" and rng.random() < 0.2):
+        step |= _way(rng, data, creature, foe)
+    if do in ("set", "add", "remove"):
+        step = _change(rng, do, who, data, dice, newcomer=f"relief-{len(names)}" if len(names) < 5 else None)
+    step |= _keys(rng, do, data, other, foe)
+    ruled = _between(rng, foe, who) | _sometimes(rng, awareness=(0.15, rng.choice(["unaware", "suspects", "located"])))
+    return step | _sometimes(
+        rng,
+        between=(0.03 if "map" in data else 0.2, [ruled]),
+        modifiers=(0.1, [{"who": rng.choice(names), "value": rng.choice([-5, -2, 2]), "why": "luck"}]),
+        reaction=(0.04, True),
+        take_10=(0.04, True),
+    )
+
+
+def _way(rng, data, creature, foe):
+    keys = _sometimes(rng, pace=(0.15, rng.choice(["run", "step"])), noisy=(0.05, True), reroll=(0.1, True))
+    most = 1 if keys.get("pace") == "step" else rng.choice([2, 3, 5])
+    if "map" not in data:
+        relative = {rng.choice(["toward", "away_from"]): (0.4, foe)}
+        return keys | {"squares": rng.randint(1, most)} | _sometimes(rng, ground=(0.1, "noisy"), **relative)
+    x, y = creature.at
+    to = rng.choice([at for at in _squares(data) if 0 < max(abs(at[0] - x), abs(at[1] - y)) <= most] or [[x, y]])
+    return keys | ({"path": [to]} if most == 1 else {"to": to})
+
+
+def _keys(rng, do, data, other, foe):
+    somewhere = {"at": rng.choice(_squares(data))} if "map" in data else {}
+    match do:
+        case "hide":
+            return _sometimes(rng, **{rng.choice(["behind", "under"]): (0.15, other)})
+        case "search":
+            return _sometimes(rng, action=(0.3, rng.choice(["free", "minor", "move"])), reroll=(0.15, True))
+        case "point_out":
+            return {"target": foe} | _sometimes(rng, action=(0.4, "minor"))
+        case "attack":
+            keys = {"target": foe, "kind": rng.choice(["melee", "ranged", "ranged", "area"]), "hit": rng.random() < 0.5}
+            guess = (0.2 if somewhere else 0, somewhere.get("at"))
+            burst = (0.7 if keys["kind"] == "area" else 0, 1)
+            return keys | _sometimes(rng, again=(0.15, True), reach=(0.15, True), guess=guess, burst=burst)
+        case "snipe":
+            return {"target": foe, "hit": rng.random() < 0.5}
+        case "speak":
+            return {"volume": rng.choice(["whisper", "whisper", "normal", "shout"])}
+        case "cast":
+            return _sometimes(rng, target=(0.5, foe))
+        case "act":
+            return _sometimes(rng, action=(0.5, "free"), noisy=(0.15, True), slight=(0.3, 2), reroll=(0.2, True))
+        case "open" | "close":
+            return {"at": _squares(data, "+'")[0]} if somewhere else {}
+        case "noise":
+            return somewhere | _sometimes(rng, dc=(0.5, 5))
+        case "investigate":
+            return somewhere
+        case "ready":
+            return {"target": other}
+    return {}
+
+
+def _change(rng, do, who, data, dice, newcomer):
+    somewhere = {"at": rng.choice(_squares(data))} if "map" in data else {}
+    changes = [{"who": who, "traits": [rng.choice([*TRAITS, "down"])]}, {"who": who, "carries": "torch"}]
+    if do == "set":
+        changes += [{"light": rng.choice(["dark", "dim", "normal"])}, {"noise": "loud"}, {"who": who, "stealth": 3}]
+        changes += [{"who": who, "hiding": 17 if dice else rng.choice([17, "roll"])}, {"who": who, **somewhere}]
+    else:
+        changes += [{"who": who}] if who != "rogue" else []
+        changes += [{"lights": [somewhere]}] if somewhere else []
+    if do == "add" and newcomer:
+        changes.append({"who": newcomer, "side": "watch", "perception": 2, **somewhere})
+    return {"do": do} | rng.choice(changes)
