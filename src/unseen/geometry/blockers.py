@@ -46,6 +46,8 @@ class Walls:
         self.a, self.b, self.thick, self.solid = a, b, thick, solid
         self.height, self.width = solid.shape
         self.ends = np.array((a, b))
+        # Whether each wall starts where the one before it ends, as along a traced curve.
+        self.follows = np.append(False, a[1:] == b[:-1])[: len(a)]
         # Whole units fit single precision, which is quicker where nothing is multiplied.
         self.rough_ends = np.array((self.ends.real, self.ends.imag), np.float32)
         self.west, self.east = np.minimum(a.real, b.real), np.maximum(a.real, b.real)
@@ -56,6 +58,11 @@ class Walls:
 
     def contacts(self, line: Array, wall: Array, weight: Array) -> Contacts:
         return Contacts(line, self.a.take(wall), self.b.take(wall), weight, self.thick.take(wall))
+
+    @cached_property
+    def squares(self) -> Array:
+        """The first column and row, and the last, of the squares that touch each wall's box."""
+        return np.asarray(np.array((self.west - 1, self.north - 1, self.east, self.south)) // UNIT, np.int32)
 
     @cached_property
     def buckets(self) -> Buckets:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.geometry.plane import Array, cross, own_side
+from unseen.geometry.plane import Array, cross, dot, own_side
 
 # What a line may not cross in all. A wall weighs this much, or 1 if only the second such wall stops a line.
 OPAQUE = 2
@@ -52,86 +52,105 @@ def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
     `rays.q_outward` may have a first axis, to judge the same lines for several squares. The verdict then has it too.
     """
     shape = (*rays.q_outward.shape[:-1], count)
-    q_outward = np.atleast_2d(rays.q_outward)
-    line = contacts.line + np.arange(len(q_outward))[:, None] * count
-    blocked = np.zeros(len(q_outward) * count, bool)
-    thick = contacts.thick & (contacts.weight == OPAQUE)
-    if thick.any():
+    if rays.q_outward.ndim == 1:
+        rays = Rays(*rays[:3], rays.q_outward[None])
+    blocked = dark = np.zeros((len(rays.q_outward), count), bool)
+    line, thick = contacts.line, contacts.thick & (contacts.weight == OPAQUE)
+    if np.count_nonzero(thick):
         cuts, unsure = _inset(rays, contacts.a, contacts.b)
-        doubted = blocked.copy()
-        blocked[line[np.atleast_2d(cuts) & thick]] = True
-        doubted[line[np.atleast_2d(unsure) | ~thick]] = True
-        places = (doubted & ~blocked).take(line).ravel().nonzero()[0]
-    else:
-        places = np.arange(line.size)
-    dark = blocked
-    if len(places):
-        rows = places % len(thick)
-        rays = Rays(rays.p.take(rows), rays.q.take(rows), rays.p_outward.take(rows), q_outward.take(places))
-        rest = _thread(rays, Contacts(line.take(places), *(part.take(rows) for part in contacts[1:])), len(blocked))
-        blocked, dark = blocked | rest.blocked, blocked | rest.dark
+        place = line + np.arange(0, blocked.size, count)[:, None]
+        blocked.put(place[cuts & thick], True)
+        doubts = (unsure | ~thick) > blocked.take(place)
+        if np.count_nonzero(doubts):
+            doubted = np.zeros(count, bool)
+            doubted[line[doubts.any(0)]] = True
+            rows = doubted.take(line).nonzero()[0]
+            rays = Rays(*(part.take(rows, axis=-1) for part in rays))
+            rest = _thread(rays, Contacts(*(part.take(rows) for part in contacts)), count)
+            blocked, dark = blocked | rest.blocked, blocked | rest.dark
+    elif len(line):
+        blocked, dark = _thread(rays, contacts, count)
     return Verdict(blocked.reshape(shape), dark.reshape(shape))
 
 
 def _inset(rays: Rays, a: Array, b: Array) -> tuple[Array, Array]:
     """Whether each line, with its ends a hair inside their squares, meets its wall; and if an end is still on it."""
     p, q, p_outward, q_outward = rays
-    along, wall = (q - p).conjugate(), (b - a).conjugate()
-    # The cross products are taken term by term in powers of the hair, which keeps their signs exact.
-    start = (wall * (a - p)).imag + _HAIR * (wall * p_outward).imag
-    line_ends = start * ((wall * (a - q)).imag + _HAIR * (wall * q_outward).imag)
-    turn = (p_outward - q_outward).conjugate()
-    shift = (along * p_outward).imag + _HAIR * (turn * p_outward).imag
-    a_side, b_side = ((along * end).imag + _HAIR * ((turn * end).imag + shift) for end in (a - p, b - p))
-    return (line_ends < 0) & (a_side * b_side <= 0), line_ends == 0
+    along, wall, from_p = (q - p).conjugate(), (b - a).conjugate(), a - p
+    # Whole units and hairs are multiplied apart, which keeps the signs of the cross products exact.
+    p_hair, q_hair = p_outward * _HAIR, q_outward * _HAIR
+    start = (wall * from_p).imag + (wall * p_hair).imag
+    end = (wall * (a - q)).imag + (wall * q_hair).imag
+    turn, shift = (p_hair - q_hair).conjugate(), (along * p_hair).imag
+    a_side, b_side = ((along * way).imag + (shift + (turn * (way + p_hair)).imag) for way in (from_p, b - p))
+    end *= start
+    return (end < 0) & (a_side * b_side <= 0), end == 0
 
 
 def _thread(rays: Rays, contacts: Contacts, count: int) -> Verdict:
-    p, q = rays.p, rays.q
+    p, q, p_outward, q_outward = rays
     line, a, b, weight, _ = contacts
     ends = np.array((a, b))
-    from_p, from_q = ends - p, ends - q
-    p_side, q_side = own_side(np.array((rays.p_outward, rays.q_outward)))
-    # A line of no length asks whether one can turn from the first square to the second.
-    no_length = p == q
-    along = np.where(no_length, q_side, q - p)
-    length = (along.conjugate() * along).real
+    from_p, from_q, along = ends - p, ends - q, q - p
+    at_p, at_q = _holds(from_p), _holds(from_q)
     framed = along.conjugate() * from_p
-    place, side = framed.real / length, np.sign(framed.imag)
+    has_length = p != q
 
-    at_p, at_q = _holds(from_p), _holds(from_q) & ~no_length
-    on_line = side == 0
-    parallel = on_line[0] & on_line[1]
-    sticks_out = np.where(at_p & (~on_line | (place < 0)), _way_barred(along, p_side, from_p, side), 0)
-    sticks_out -= np.where(at_q & (~on_line | (place > 1)), _way_barred(-along, q_side, from_q, -side), 0)
-    midway = ~(at_p | at_q | no_length)
-    sticks_out += side * midway
+    # Where each contact begins and ends. A clean crossing costs the same on both sides, so it may lie anywhere.
+    place = framed.real / np.maximum(dot(along, along), 1)
+    on_line = (framed.imag == 0) & has_length
+    place = np.where(on_line, place, np.where(on_line[::-1], place[::-1], at_q > at_p))
+    place = np.minimum(np.maximum(place, 0), 1) + 2 * line
+    first, last = np.minimum(place[0], place[1]), np.maximum(place[0], place[1])
+    stretch, leaders = _stretches(first, last)
 
-    # Where the contact begins and ends. A clean crossing costs the same on both sides, and is kept apart at -0.5.
-    point = np.where(midway, np.where(on_line[0], place[0], np.where(on_line[1], place[1], -0.5)), at_q)
-    first = np.where(parallel, np.maximum(np.minimum(place[0], place[1]), 0), point)
-    last = np.where(parallel, np.minimum(np.maximum(place[0], place[1]), 1), point)
-    order = (first <= last).nonzero()[0]
-    first, last = first + 2 * line, last + 2 * line
-    order = order[first[order].argsort()]
-    first, last = first[order], last[order]
+    # What sticks out to the left of each stretch, and to either side.
+    midway = weight * ~(at_p | at_q)
+    to_left, to_right = (framed.imag > 0) * midway, (framed.imag < 0) * midway
+    on_left, on_either = to_left[0] + to_left[1], to_right[0] + to_right[1]
+    on_either += on_left
+    if len(rows := (at_p & has_length).nonzero()[0]):
+        arms, bar_left = _arms(along.take(rows), own_side(p_outward.take(rows)), from_p.take(rows, 1))
+        on_left[rows] += bar_left * weight.take(rows)
+        on_either[rows] += arms * weight.take(rows)
+    left, either = np.bincount(stretch, on_left), np.bincount(stretch, on_either)
+    if len(rows := at_q.nonzero()[0]):
+        # A line of no length asks whether one can turn from the second square to the first.
+        back = np.where(has_length.take(rows), -along.take(rows), own_side(p_outward.take(rows)))
+        arms, bar_right = _arms(back, own_side(q_outward.take(rows, 1)), from_q.take(rows, 1))
+        left = left + _sums(stretch.take(rows), (arms - bar_right) * weight.take(rows), len(leaders))
+        either += np.bincount(stretch.take(rows), arms * weight.take(rows), len(leaders))
+    else:
+        left = left[None].repeat(len(q_outward), 0)
 
-    begins = np.ones(len(order), bool)
-    begins[1:] = first[1:] > np.maximum.accumulate(last)[:-1]
-    stretch = begins.cumsum() - 1
-    left = np.bincount(stretch, ((sticks_out > 0).sum(0) * weight)[order])
-    right = np.bincount(stretch, ((sticks_out < 0).sum(0) * weight)[order])
+    right = either - left
     cheaper = np.minimum(left, right)
-    leaders = order[begins]
-    owner = line[leaders]
-    blocked = np.bincount(owner, cheaper, count) >= OPAQUE
-    runs_along = np.bincount(stretch, last - first) > 0
-    if not runs_along.any():
+    cost = _sums(line.take(leaders), cheaper, count)
+    blocked = cost >= OPAQUE
+    runs = np.bincount(stretch, last - first).nonzero()[0]
+    if not len(runs):
         return Verdict(blocked, blocked)
-    hands = np.sign(cross(np.array((rays.p_outward[leaders], rays.q_outward[leaders])), along[leaders]))
-    hand = (hands[0] + hands[1]) * runs_along
-    squarely = np.where(hand == 2, left, np.where(hand == -2, right, cheaper))
-    return Verdict(blocked, np.bincount(owner, squarely, count) >= OPAQUE)
+    rows = leaders.take(runs)
+    along = along.take(rows)
+    p_hand, q_hand = cross(p_outward.take(rows), along), cross(q_outward.take(rows, 1), along)
+    squarely = np.where(p_hand > 0, left.take(runs, 1), right.take(runs, 1))
+    dearer = (squarely - cheaper.take(runs, 1)) * (p_hand * q_hand > 0)
+    return Verdict(blocked, cost + _sums(line.take(rows), dearer, count) >= OPAQUE)
+
+
+def _stretches(first: Array, last: Array) -> tuple[Array, Array]:
+    """Join the ranges that touch. Gives the stretch that each is part of, and one range from each stretch."""
+    order = first.argsort(kind="stable")
+    begins = np.ones(len(order), bool)
+    begins[1:] = first.take(order[1:]) > np.maximum.accumulate(last.take(order[:-1]))
+    stretch = np.empty_like(order)
+    stretch[order] = begins.cumsum() - 1
+    return stretch, order[begins]
+
+
+def _sums(group: Array, values: Array, count: int) -> Array:
+    """`np.bincount` for each row of values."""
+    return np.array([np.bincount(group, row, count) for row in values])
 
 
 def meets(p: Array, q: Array, a: Array, b: Array) -> tuple[Array, Array]:
@@ -149,7 +168,13 @@ def _holds(ends: Array) -> Array:
     return np.asarray((product.imag == 0) & (product.real <= 0))
 
 
-def _way_barred(along: Array, own: Array, arms: Array, side: Array) -> Array:
-    """Which way round (1 left, -1 right) from a start's own side to its line is barred by each arm of a wall."""
-    own_hand = np.sign(cross(along, own))
-    return np.where(side == own_hand, np.sign(cross(arms, own)), -own_hand)
+def _arms(along: Array, own: Array, ends: Array) -> tuple[Array, Array]:
+    """Of a wall through a line's start: how many arms bar a way from its own side to the line, and the left way."""
+    along = along.conjugate()
+    framed = along * ends
+    bars = (framed.imag != 0) | (framed.real < 0)
+    own_on_right = ((along * own).imag <= 0)[..., None, :]
+    short_of_own = (ends.conjugate() * own[..., None, :]).imag > 0
+    left = (short_of_own & (framed.imag > 0)) | (own_on_right & (short_of_own | (framed.imag >= 0)))
+    left, bars = (left & bars).view(np.uint8), bars.view(np.uint8)
+    return bars[0] + bars[1], left[..., 0, :] + left[..., 1, :]

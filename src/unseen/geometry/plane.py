@@ -60,9 +60,15 @@ def spread(first: Array, counts: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + shift.take(owner)
 
 
+def run_starts(values: Array) -> Array:
+    """Whether each value differs from the one before it."""
+    fresh = np.empty(len(values), bool)
+    fresh[:1] = True
+    np.not_equal(values[1:], values[:-1], out=fresh[1:])
+    return fresh
+
+
 def distinct(values: Array) -> Array:
     """`np.unique` for whole numbers, at a fraction of its cost."""
     values = np.sort(values)
-    fresh = np.ones(len(values), bool)
-    fresh[1:] = values[1:] != values[:-1]
-    return np.asarray(values[fresh])
+    return np.asarray(values[run_starts(values)])
