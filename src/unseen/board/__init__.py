@@ -6,7 +6,8 @@ from unseen.board.hearing import Hearing, Sound, SoundField
 from unseen.board.light import UNLIT, Reach
 from unseen.board.movement import Blocked, step_length
 from unseen.board.plan import Segments
-from unseen.board.sight import Lines, LinesField
+from unseen.board.sight import Lines
+from unseen.board.view import LinesField
 from unseen.geometry.paths import BARRED, DIFFICULT, ORDINARY
 from unseen.geometry.steps import DIRECTIONS
 

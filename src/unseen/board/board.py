@@ -7,13 +7,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from unseen.board import doors, hearing, light, movement, sight
+from unseen.board import doors, hearing, light, movement, sight, view
 from unseen.board.hearing import Hearing, Sound
 from unseen.board.layout import Layout
 from unseen.board.light import Reach
 from unseen.board.memo import Memo
 from unseen.board.plan import Plan, Segments
-from unseen.board.sight import Lines, LinesField
+from unseen.board.sight import Lines
+from unseen.board.view import LinesField
 from unseen.geometry.plane import Array
 from unseen.model.distance import Diagonals
 from unseen.model.map import Door, Light, Map, Point, Space, Square
@@ -83,8 +84,8 @@ class Board:
         """`lines` to a subject of that span on every square. One that would hang off the map is out of sight."""
         return self._plan.memo.get(
             ("lines", observer, span, self.swung),
-            lambda: sight.lines_from(self._layout, observer, span),
-            lambda field: sum(values.nbytes for values in field),
+            lambda: view.lines_from(self._layout, observer, span),
+            lambda field: len(Lines._fields) * field.sight.nbytes,
         )
 
     def cover_lines(self, observer: Space, subject: Space) -> list[tuple[Point, Point, bool]]:

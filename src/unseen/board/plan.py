@@ -7,7 +7,7 @@ import numpy as np
 
 from unseen.board.ground import Ground, Paint
 from unseen.board.memo import Memo
-from unseen.geometry.blockers import Gate, Walls
+from unseen.geometry.blockers import Blockers, Gate, Walls
 from unseen.geometry.cells import Buckets
 from unseen.geometry.contact import OPAQUE
 from unseen.geometry.outlines import bridges, clip, outline
@@ -195,6 +195,19 @@ class Plan:
             return stands
 
         return gate
+
+    @cached_property
+    def glass_and_curtains(self) -> Blockers:
+        """The segments that may treat sight and effect differently."""
+        layers = (self.layer("sight"), self.layer("effect"))
+        weights = np.zeros((2, len(self.a)), np.uint8)
+        for weight, layer in zip(weights, layers, strict=True):
+            weight[layer.segments] = layer.weight
+        differ = weights[0] != weights[1]
+        if any(layer.gate for layer in layers):
+            differ[: self.thin] = (weights[0] | weights[1])[: self.thin] > 0
+        a, b = self.a[differ], self.b[differ]
+        return Blockers(Walls(a, b, np.zeros(len(a), bool), self.solid), np.ones(len(a), np.uint8), self.solid)
 
     @cached_property
     def meetings(self) -> Meetings:

@@ -8,7 +8,7 @@ import numpy as np
 from unseen.geometry.blockers import Blockers, Walls
 from unseen.geometry.bundle import any_clear
 from unseen.geometry.contact import OPAQUE
-from unseen.geometry.plane import HALF, UNIT, Array, cross, distinct, run_starts
+from unseen.geometry.plane import HALF, UNIT, Array, cross, distinct, dot, half_width, run_starts
 
 # Up to this many pairs times walls, trying them all is quicker than using an index.
 FEW = 400_000
@@ -58,23 +58,26 @@ def _in_boxes(walls: Walls, p: Array, q: Array) -> Array:
 def in_the_way(blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array) -> InTheWay:
     """Sift the rows of a leg."""
     walls, along = blockers.walls, q - p + (p == q)  # Any heading will do for a square and itself.
-    # How far the wall's ends lie to the side of the way.
-    sides = (walls.ends.take(wall, 1) * along.conjugate().take(pair)).imag - cross(along, p).take(pair)
-    low, high, width = np.minimum(sides[0], sides[1]), np.maximum(sides[0], sides[1]), _half_width(along).take(pair)
+    # How far the wall's ends lie along the way, and to the side of it.
+    framed = (walls.ends.take(wall, 1) - p.take(pair)) * along.conjugate().take(pair)
+    sides = framed.imag
+    low, high, width = np.minimum(sides[0], sides[1]), np.maximum(sides[0], sides[1]), half_width(along).take(pair)
     outside = np.maximum(low, -high) - width
     rows = (outside <= 0).nonzero()[0]
     pair, wall, outside, low, high, width = (column.take(rows) for column in (pair, wall, outside, low, high, width))
+    ahead = framed.real.take(rows, 1)
+    midway = np.minimum(ahead, dot(along, along).take(pair) - ahead) > width
 
     # How far the squares lie to the side of the wall.
     p, a = p.take(pair), walls.a.take(wall)
     edge, weight = walls.b.take(wall) - a, blockers.weights(p, wall)
-    p_side, q_side, girth = cross(edge, p - a), cross(edge, q.take(pair) - a), _half_width(edge)
+    p_side, q_side, girth = cross(edge, p - a), cross(edge, q.take(pair) - a), half_width(edge)
     least, most = np.minimum(p_side, q_side), np.maximum(p_side, q_side)
     outside = np.maximum(outside, np.maximum(least, -most) - girth)
 
-    # A chain of walls, each with the squares on its two sides, severs the band if it reaches past both borders.
+    # A chain of walls, each wholly between the squares, severs the band if it reaches past both borders.
     severed = np.zeros(len(q), bool)
-    rows = ((np.minimum(-least, most) > girth) & (weight == OPAQUE)).nonzero()[0]
+    rows = (((np.minimum(-least, most) > girth) | (midway[0] & midway[1])) & (weight == OPAQUE)).nonzero()[0]
     if len(rows):
         owner, link, width = pair.take(rows), wall.take(rows), width.take(rows)
         chain = (run_starts(owner) | run_starts(link - np.arange(len(link))) | ~walls.follows.take(link)).cumsum()
@@ -85,6 +88,11 @@ def in_the_way(blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array)
     return InTheWay(pair.take(rows), wall.take(rows), outside.take(rows) < 0, severed)
 
 
-def _half_width(along: Array) -> Array:
-    """How far a square reaches to either side of a line through its centre, in the units of `cross(along, ...)`."""
-    return np.asarray((abs(along.real) + abs(along.imag)) * HALF)
+def comes_between(blockers: Blockers, p: Array, q: Array) -> Array:
+    """Whether any wall touches the band between each two centres."""
+    met = np.zeros(len(p), bool)
+    for pair, wall in legs(blockers.walls, p, q, np.zeros((1, len(p)), np.uint8)):
+        found = in_the_way(blockers, p, q, pair, wall)
+        met |= found.severed
+        met[found.pair] = True
+    return met

@@ -48,6 +48,9 @@ class Walls:
         self.ends = np.array((a, b))
         # Whether each wall starts where the one before it ends, as along a traced curve.
         self.follows = np.append(False, a[1:] == b[:-1])[: len(a)]
+        self.on_rim = ((a.real == b.real) & np.isin(a.real, (0, self.width * UNIT))) | (
+            (a.imag == b.imag) & np.isin(a.imag, (0, self.height * UNIT))
+        )
         # Whole units fit single precision, which is quicker where nothing is multiplied.
         self.rough_ends = np.array((self.ends.real, self.ends.imag), np.float32)
         self.west, self.east = np.minimum(a.real, b.real), np.maximum(a.real, b.real)

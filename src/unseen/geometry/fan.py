@@ -4,36 +4,43 @@ Each wedge of directions knows how far it is surely clear and from where it is s
 between get the exact test, and only against that wedge's walls.
 """
 
+from math import ceil, log2
+
 import numpy as np
 
 from unseen.geometry.blockers import Blockers
 from unseen.geometry.contact import OPAQUE, Rays, judge
 from unseen.geometry.plane import UNIT, Array, spread
-from unseen.geometry.wedges import ENDLESS, Wedges, edges, wedge_and_depth
+from unseen.geometry.wedges import ENDLESS, Wedges, wedge_and_depth
 
 # Targets at a time, which keeps the work in the processor's cache.
 BATCH = 8192
 MOST_WEDGES = 4096
-TESTS_A_SLOT = 30
+TESTS_A_SLOT = 4
+# Among this many walls the view is mostly short.
+MANY_WALLS = 600
 
 Window = tuple[slice, slice]
 
 
 class Fan:
-    """What can be seen from `sources`, which lie in one square, past the walls `wall`, out to about `squares` away."""
+    """What can be seen from `sources`, which lie in one square, past the walls `wall`, out to about `squares` away.
 
-    def __init__(self, blockers: Blockers, sources: Array, outward: Array, wall: Array, squares: int) -> None:
+    `outward` tells each source's own side of the walls that it lies on. With None, those walls are passed over.
+    """
+
+    def __init__(self, blockers: Blockers, sources: Array, outward: Array | None, wall: Array, squares: int) -> None:
         self.walls, self.sources, self.outward = blockers.walls, sources, outward
         self.weight = blockers.weights_from(sources[-1])
         wall = wall[self.weight[wall] > 0]
-        self._sort(wall, 128 if squares <= 16 else 256)
+        self._sort(wall, 128 if squares <= 16 or len(wall) > MANY_WALLS else 256)
         # More wedges leave fewer lines in doubt, which pays where one can see far.
-        while squares > 48 and self.count < MOST_WEDGES and self._tests(squares) > TESTS_A_SLOT * len(self.sizes):
-            self._sort(wall, self.count * 4)
+        if squares > 32 and (excess := self._tests(squares) / (TESTS_A_SLOT * len(self.sizes))) > 4:
+            self._sort(wall, min(self.count << ceil(log2(excess) / 2), MOST_WEDGES))
 
     def _sort(self, wall: Array, count: int) -> None:
         self.count = count
-        wedges = Wedges(self.walls, wall, self.weight, self.sources, self.outward, count)
+        self._wedges = wedges = Wedges(self.walls, wall, self.weight, self.sources, self.outward, count)
         self.faces, horizon = wedges.faces, wedges.horizon
 
         slot, face, nearest = wedges.entries
@@ -51,14 +58,9 @@ class Fan:
 
     def window(self) -> Window:
         """Rows and columns of squares outside which nothing can be seen."""
-        walls, count = self.walls, self.count
-        depth = self.blocked_from.reshape(-1, count + 1)[:, :count].max(0)
-        rim = np.concatenate((edges(count)[:count] * depth, edges(count)[1 : count + 1] * depth))
-        x, y = self.sources[-1].real / UNIT, self.sources[-1].imag / UNIT
-        # The other sources are within half a square of the last.
-        west, east = int(x + rim.real.min() / UNIT - 0.6), int(x + rim.real.max() / UNIT + 1.6)
-        north, south = int(y + rim.imag.min() / UNIT - 0.6), int(y + rim.imag.max() / UNIT + 1.6)
-        return slice(max(north, 0), min(south, walls.height)), slice(max(west, 0), min(east, walls.width))
+        west, north, east, south = (int(edge // UNIT) for edge in self._wedges.extent())
+        rows = slice(max(north, 0), min(south + 1, self.walls.height))
+        return rows, slice(max(west, 0), min(east + 1, self.walls.width))
 
     def trace(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
         """The lines to the points (x, y) that cross a wall cleanly, shaped (source, target), and the others' contacts.

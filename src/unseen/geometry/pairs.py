@@ -12,7 +12,7 @@ from unseen.geometry.plane import Array, centres, distinct, run_starts
 
 # Pairs at a time, and pair-wall rows at a time: they bound memory and keep the work in the processor's cache.
 BATCH = 4096
-ROWS = 512
+ROWS = 1024
 
 
 def between(blockers: Blockers, x0: Array, y0: Array, x1: Array, y1: Array) -> Bundle:

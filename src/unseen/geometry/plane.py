@@ -46,6 +46,11 @@ def own_side(outward: Array) -> Array:
     return np.where(outward == 0, ASIDE, 1 - outward * _LONG)
 
 
+def half_width(along: Array) -> Array:
+    """How far a square reaches to either side of a line through its centre, in the units of `cross(along, ...)`."""
+    return np.asarray((abs(along.real) + abs(along.imag)) * HALF)
+
+
 def nearest_on(a: Array, b: Array, point: Any) -> Array:
     """The point of each segment that is nearest to `point`. It is not snapped."""
     along = b - a

@@ -1,18 +1,22 @@
 """Lines through things that fill squares without being walls: fog, low obstacles, other creatures."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from unseen.geometry.cells import cells_along
-from unseen.geometry.plane import CENTRE, HALF, UNIT, Array, centres, cross
+from unseen.geometry.blockers import Blockers, Walls
+from unseen.geometry.bundle import pack, unpack
+from unseen.geometry.cells import Buckets, cells_along
+from unseen.geometry.contact import OPAQUE
+from unseen.geometry.plane import CENTRE, HALF, OUTWARD, UNIT, Array, centres, cross, half_width, run_starts
 from unseen.geometry.steps import shifted
 
 # Pairs at a time, and pair-square rows at a time, which bound memory.
 BATCH = 2048
 ROWS = 512
 # Where along a line to look for deep fog before looking closely.
-SAMPLES = (np.arange(8) + 0.5) / 8
+SAMPLES = (0.97, 0.5, 0.25, 0.75, 0.12, 0.88, 0.38, 0.62)
 
 
 class Boxes(NamedTuple):
@@ -36,13 +40,14 @@ class Boxes(NamedTuple):
 
 def brushes(p: Array, q: Array, middle: Array | complex, half: int = HALF) -> tuple[Array, Array]:
     """Whether each line enters its box when nudged left, and when nudged right. Both, if it passes through."""
-    along, start, end = q - p, p - middle, q - middle
-    level = (along.real == 0) | ((np.maximum(start.real, end.real) > -half) & (np.minimum(start.real, end.real) < half))
-    level &= (along.imag == 0) | (
-        (np.maximum(start.imag, end.imag) > -half) & (np.minimum(start.imag, end.imag) < half)
-    )
-    side, reach = cross(start, along), (abs(along.real) + abs(along.imag)) * half
-    return level & (side > -reach) & (side <= reach), level & (side >= -reach) & (side < reach)
+    start, end = p - middle, q - middle
+    x0, y0, x1, y1 = (np.ascontiguousarray(part) for part in (start.real, start.imag, end.real, end.imag))
+    dx, dy = x1 - x0, y1 - y0
+    level = (dx == 0) | (((x0 > -half) | (x1 > -half)) & ((x0 < half) | (x1 < half)))
+    level &= (dy == 0) | (((y0 > -half) | (y1 > -half)) & ((y0 < half) | (y1 < half)))
+    side, reach = x0 * dy - y0 * dx, (abs(dx) + abs(dy)) * half
+    level &= abs(side) <= reach
+    return level & (side != -reach), level & (side != reach)
 
 
 class Veil:
@@ -62,16 +67,38 @@ class Veil:
         sums = self._sums
         return np.asarray(sums[south, east] - sums[south, west] - sums[north, east] + sums[north, west] > 0)
 
+    @cached_property
+    def _index(self) -> tuple[Buckets, Array, Array, Array]:
+        y, x = self.squares.nonzero()
+        middles, (height, width) = centres(x, y), self.squares.shape
+        return Buckets(middles, middles, width, height, 4), middles, x, y
+
+    @cached_property
+    def _diagonals(self) -> tuple[Walls, Array, Array]:
+        y, x = np.repeat(self.squares.nonzero(), 2, axis=1)
+        arm = np.resize(OUTWARD[:2] * HALF, len(x))
+        return Walls(centres(x, y) + arm, centres(x, y) - arm, np.zeros(len(x), bool), self.squares), x, y
+
+    def as_walls(self, observer: Boxes) -> Blockers:
+        """The diagonals of the squares outside one space: a line passes through a square just if it crosses one.
+
+        Squares deep in the veil are left out, unless they are the first that a line could come to.
+        """
+        walls, x, y = self._diagonals
+        counts = ~observer.hold(x, y) & (~self._deep[y, x] | observer.hold(x, y, 1))
+        return Blockers(walls, counts * np.uint8(OPAQUE), self.squares)
+
     def hides(self, p: Array, q: Array, open_lines: Array, observers: Boxes, subjects: Boxes) -> Array:
         """Whether all the open lines (5, 5, pairs) from points `p` to `q` (5, pairs) pass through the veil."""
         hidden = np.zeros(p.shape[1], bool)
-        for share in SAMPLES:
-            sample = (p[CENTRE] + (q[CENTRE] - p[CENTRE]) * share) / UNIT
+        rest = np.arange(len(hidden))
+        for share in SAMPLES if self._deep.any() else ():
+            start = p[CENTRE].take(rest)
+            sample = (start + (q[CENTRE].take(rest) - start) * share) / UNIT
             x, y = sample.real.astype(np.intp), sample.imag.astype(np.intp)
-            rows = (self._deep[y, x] & ~hidden).nonzero()[0]
-            x, y = x[rows], y[rows]
-            hidden[rows] = ~(observers.pick(rows).hold(x, y, 1) | subjects.pick(rows).hold(x, y, 1))
-        rest = (~hidden).nonzero()[0]
+            deep = self._deep[y, x] & ~(observers.pick(rest).hold(x, y, 1) | subjects.pick(rest).hold(x, y, 1))
+            hidden[rest[deep]] = True
+            rest = rest[~deep]
         for first in range(0, len(rest), BATCH):
             part = rest[first : first + BATCH]
             hidden[part] = self._hides(
@@ -80,27 +107,32 @@ class Veil:
         return hidden
 
     def _hides(self, p: Array, q: Array, open_lines: Array, observers: Boxes, subjects: Boxes) -> Array:
-        height, width = self.squares.shape
-        pair, x, y = cells_along(p[CENTRE], q[CENTRE], HALF, UNIT, width, height)
-        rows = self.squares[y, x].nonzero()[0]
-        pair, x, y = pair[rows], x[rows], y[rows]
+        buckets, middles, x, y = self._index
+        pair, square = buckets.near(p[CENTRE], q[CENTRE], UNIT)
+        along = q[CENTRE] - p[CENTRE]
+        aside = cross(along.take(pair), middles.take(square) - p[CENTRE].take(pair))
+        rows = (abs(aside) <= 2 * half_width(along).take(pair)).nonzero()[0]
+        pair, square = pair.take(rows), square.take(rows)
+        x, y = x.take(square), y.take(square)
         rows = (~(observers.pick(pair).hold(x, y) | subjects.pick(pair).hold(x, y))).nonzero()[0]
-        pair, middle = pair[rows], centres(x[rows], y[rows])
+        pair, middle = pair.take(rows), middles.take(square.take(rows))
 
         # Most pairs are settled by their middle line alone.
         left, right = brushes(p[CENTRE, pair], q[CENTRE, pair], middle)
         met = np.zeros(p.shape[1], bool)
         met[pair[left | right | ~open_lines[CENTRE, CENTRE, pair]]] = True
         rows = met[pair].nonzero()[0]
-        hands = np.zeros((2, *open_lines.shape), bool)
+        if not len(rows):
+            return met
+        pair, middle, found = pair.take(rows), middle.take(rows), []
         for first in range(0, len(rows), ROWS):
-            these = pair[rows[first : first + ROWS]]
-            starts = np.flatnonzero(np.diff(these, prepend=-1))
-            found = np.array(brushes(p[:, None, these], q[:, these], middle[rows[first : first + ROWS]]))
-            hands[..., these[starts]] |= np.logical_or.reduceat(found, starts, axis=-1)
+            these = pair[first : first + ROWS]
+            left, right = brushes(p.take(these, 1)[:, None], q.take(these, 1), middle[first : first + ROWS])
+            found.append((pack(left), pack(right)))
+        hands = np.bitwise_or.reduceat(np.concatenate(found, axis=-1), run_starts(pair).nonzero()[0], axis=-1)
 
         # As with a wall, sliding along the side of fog that stands squarely between the two is no way round it.
-        p, q, (left, right) = p[:, None, met], q[:, met], hands[..., met]
+        p, q, (left, right) = p[:, None, met], q[:, met], map(unpack, hands)
         along = q - p
         square_on = (along.real == 0) | (along.imag == 0)
         p_hand, q_hand = cross(along, p[CENTRE] - p), cross(along, q[CENTRE] - q)

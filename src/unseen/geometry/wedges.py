@@ -13,13 +13,13 @@ import numpy as np
 
 from unseen.geometry.blockers import Walls
 from unseen.geometry.contact import OPAQUE
-from unseen.geometry.plane import Array, own_side, spread
+from unseen.geometry.plane import HALF, Array, own_side, spread
 
 # Nearness is inexact, so it is trusted only beyond this factor.
 SLACK = 1.002
 ENDLESS = 1e-12
 # With over three times this many walls, the nearest are cast first, and the rest only where those leave a view.
-NEAREST = 120
+NEAREST = 90
 
 
 class Entries(NamedTuple):
@@ -70,13 +70,39 @@ def edges(wedges: int) -> Array:
     return np.asarray(x + 1j * np.copysign(1 - abs(x), 2 - turn))
 
 
+@cache
+def _rims(wedges: int) -> Array:
+    """The x and the y of both edges of each wedge."""
+    both = np.array((edges(wedges)[:wedges], edges(wedges)[1 : wedges + 1]))
+    return np.array((both.real, both.imag))
+
+
+def _join_up(farthest: Array, tips: Array, goes_on: Array) -> None:
+    """A wall hides nothing for sure in a wedge where it ends, unless the walls drawn next go on across the wedge.
+
+    `tips` holds the rows of each wall's start and end. Those of one chain in one wedge all get their least value.
+    """
+    tips = tips.T.ravel()
+    values = farthest.take(tips)
+    values[1:-1:2] *= goes_on
+    values[2::2] *= goes_on
+    values[:1] = values[-1:] = 0
+    apart = np.zeros(len(tips), np.intp)
+    apart[1::2], apart[2::2] = tips[::2] != tips[1::2], ~goes_on
+    group, least = apart.cumsum(), np.full(len(tips), np.inf)
+    np.minimum.at(least, group, values)
+    farthest[tips] = least.take(group)
+
+
 class Wedges:
     """Slots are numbered `source * (count + 1) + wedge`. Each source's last is for a target at the very same point.
 
     `horizon` is, for each slot, the nearness at which it is surely blocked.
     """
 
-    def __init__(self, walls: Walls, wall: Array, weight: Array, sources: Array, outward: Array, count: int) -> None:
+    def __init__(
+        self, walls: Walls, wall: Array, weight: Array, sources: Array, outward: Array | None, count: int
+    ) -> None:
         self.count, self.stride = count, count + 1
         self._walls, self._weight, self._sources, self._outward = walls, weight, sources, outward
         self.horizon = np.full(len(sources) * self.stride, ENDLESS)
@@ -84,14 +110,27 @@ class Wedges:
             self.faces, self.entries = self._cast(*self._every_source(wall))
             return
         x, y = sources[-1].real, sources[-1].imag
-        away = np.maximum(np.maximum(walls.west - x, x - walls.east), np.maximum(walls.north - y, y - walls.south))[
-            wall
-        ]
+        away = np.maximum(np.maximum(walls.west - x, x - walls.east), np.maximum(walls.north - y, y - walls.south))
+        away = away.take(wall)
         limit = np.partition(away, NEAREST)[NEAREST]
-        faces, entries = self._cast(*self._every_source(wall[away <= limit]))
-        more_faces, more = self._cast(*self._in_view(wall[away > limit], limit - abs(sources - sources[-1]).max()))
-        more = more._replace(face=more.face + len(faces.wall))
-        self.faces, self.entries = _joined(faces, more_faces), _joined(entries, more)
+        self.faces, self.entries = self._cast(*self._every_source(wall[away <= limit]))
+        wall = wall[(away > limit) & walls.in_box(*self.extent()).take(wall)]
+        if len(wall):
+            depth = limit - abs(sources - sources[-1]).max()
+            faces, entries = self._cast(
+                *(self._in_view(wall, depth) if len(wall) > NEAREST else self._every_source(wall))
+            )
+            entries = entries._replace(face=entries.face + len(self.faces.wall))
+            self.faces, self.entries = _joined(self.faces, faces), _joined(self.entries, entries)
+
+    def extent(self) -> tuple[float, float, float, float]:
+        """The west, north, east and south of a box outside which nothing can be seen."""
+        depth = 1 / np.minimum.reduce(self.horizon.reshape(-1, self.stride))[: self.count]
+        rim = (depth * _rims(self.count)).reshape(2, -1)
+        # The other sources are within half a square of the last.
+        (west, north), (east, south) = (rim.min(1) - HALF - 1).tolist(), (rim.max(1) + HALF + 1).tolist()
+        middle = complex(self._sources[-1])
+        return middle.real + west, middle.imag + north, middle.real + east, middle.imag + south
 
     def _every_source(self, wall: Array) -> tuple[Array, Array]:
         return np.arange(len(self._sources)).repeat(len(wall)), np.concatenate([wall] * len(self._sources))
@@ -116,7 +155,9 @@ class Wedges:
         count = self.count
         ends = self._walls.ends.take(wall, axis=1) - self._sources.take(source)
         product = ends[0].conjugate() * ends[1]
-        ends = np.where(product.imag > 0, ends, ends[::-1])
+        leftward = product.imag > 0
+        goes_on = (ends[0, 1:] == ends[1, :-1]) & (leftward[1:] == leftward[:-1]) & (source[1:] == source[:-1])
+        ends = np.where(leftward, ends, ends[::-1])
         area = abs(product.imag)
         rough = ends.astype(np.complex64)
         wedge, _ = wedge_and_depth(rough.real, rough.imag, count)
@@ -129,34 +170,35 @@ class Wedges:
         nearest, farthest = np.maximum(at_first, at_second), np.minimum(at_first, at_second)
         slot = (source * self.stride).take(face) + (turn & (count - 1))
 
-        # A wall hides nothing for sure in the wedges where it ends.
         closes = widths.cumsum() - 1
         opens = closes - widths + 1
-        farthest[opens] = farthest[closes] = 0
         farthest *= (((self._weight.take(wall) == OPAQUE) & ~edge_on) / SLACK).take(face)
+        _join_up(farthest, np.where(leftward, (opens, closes), (closes, opens)), goes_on)
         np.maximum.at(self.horizon, slot, farthest)
 
         nearest *= SLACK
         nearest[opens[edge_on]] = np.inf
         underfoot = edge_on & (product.real <= 0)
         held = underfoot.nonzero()[0]
+        own = None
         if len(held):
             nearest[underfoot.take(face)] = 0
-            own = self._on_walls(held, source[held], wall[held], ends[:, held], wedge[:, held])
+            if self._outward is not None:
+                own = self._on_walls(self._outward, held, source[held], wall[held], ends[:, held], wedge[:, held])
             ends[:, held] = 0
         matters = (nearest >= self.horizon.take(slot)).nonzero()[0]
         entries = Entries(slot.take(matters), face.take(matters), nearest.take(matters))
-        if len(held):
+        if own:
             entries = _joined(entries, Entries(np.array(own[0]), np.array(own[1]), np.full(len(own[0]), np.inf)))
         return Faces(wall, ends[0], ends[1], area), entries
 
     def _on_walls(
-        self, face: Array, source: Array, wall: Array, ends: Array, wedge: Array
+        self, ways_out: Array, face: Array, source: Array, wall: Array, ends: Array, wedge: Array
     ) -> tuple[list[int], list[int]]:
         """Shut the wedges behind walls that sources lie on, and give the slots and faces that still need testing."""
         count = self.count
         thick, opaque = self._walls.thick[wall].tolist(), (self._weight[wall] == OPAQUE).tolist()
-        own_sides, outward = own_side(self._outward).conjugate().tolist(), self._outward.tolist()
+        own_sides, outward = own_side(ways_out).conjugate().tolist(), ways_out.tolist()
         ends_of, wedges_of, faces_of = ends.T.tolist(), wedge.T.tolist(), face.tolist()
         rows_of: dict[int, list[int]] = {}
         for row, each in enumerate(source.tolist()):
