@@ -109,7 +109,7 @@ def _creatures(rng, data, dice):
         if free:
             x, y = creature["at"] = free.pop()
             rest = [[x + 1, y], [x, y + 1], [x + 1, y + 1]]
-            if name != "rogue" and all(square in free for square in rest) and rng.random() < 0.4:
+            if name != "rogue" and x > 0 and all(square in free for square in rest) and rng.random() < 0.4:
                 creature["size"] = "large"
                 free = [square for square in free if square not in rest]
             elif side == "watch" and rng.random() < 0.5:

@@ -81,9 +81,9 @@ def strike(stage: Stage, deed: Deed, world: World) -> None:
     step, name, rules = deed.step, deed.actor.name, stage.rules
     guess = step.guess if world.setting.map else None
     target = step.target
+    if target is not None and target in deed.foes and not stage.referee.anyone([(name, target)], Memory.is_aware):
+        raise Refusal(f"{name} is unaware of {target}, and cannot target it", "all.guessing")
     if target is not None and guess is None:
-        if target in deed.foes and not stage.referee.anyone([(name, target)], Memory.is_aware):
-            raise Refusal(f"{name} is unaware of {target}, and cannot target it", "all.guessing")
         trouble = _out_of_reach(rules, deed, views(rules, world, [(name, target)])[0], target)
         # One that must guess swings at a square that it can reach, wherever the target really is.
         known = target not in deed.foes or world.setting.map is None

@@ -15,6 +15,7 @@ from unseen.engine.world import World
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.model.step import Between, Step, Verb
 from unseen.rules import watching
+from unseen.rules.book import Slot
 from unseen.rules.facts import Deed, Effort, Pair
 from unseen.rules.token import Cost, Standing
 
@@ -36,9 +37,14 @@ def deed_of(stage: Stage, name: str, do: Verb, step: Step, course: Course = STIL
         takes_10=step.take_10 and not world.setting.combat and "distracted" not in token.creature.traits,
         round=world.round,
     )
-    if do in ("hide", "divert"):
+    if do in ("hide", "divert") or (not course.entered and (do == "sneak" or step.reroll)):
         seen = views(stage.rules, world, [(foe, name) for foe in foes])
-        deed = replace(deed, watched=not all(v.covered for v in seen), in_sight=any(v.sight for v in seen))
+        deed = replace(
+            deed,
+            watched=not all(view.covered for view in seen),
+            in_sight=any(view.sight for view in seen),
+            plain_sight=any(view.plain_sight for view in seen),
+        )
     if host is not None and not host.creature.offstage:
         there = frames_of(world, name, course, step)[-1].tokens[name].creature
         deed = replace(deed, host=host, host_in_place=world.setting.map is None or overlap(there, host.creature))
@@ -60,7 +66,7 @@ def begin(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL)
         raise Refusal(f"{meant} ft is too far: {name} can go {most} ft in this action", "all.movement")
     cost = turns.cost_of(rules, deed)
     left = turns.pay(rules, deed.actor.turn, cost, course.entered > 0)
-    if in_turn and left is None:
+    if in_turn and (left is None or not _room_to_hide(stage, deed, left)):
         if step.again and deed.actor.turn.attacked:
             raise Refusal("a full attack takes the whole round, and the move action is spent", "all.turns")
         turns.end(stage, name)
@@ -77,6 +83,14 @@ def begin(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL)
         stage.change(name, turn=replace(stage.token(name).turn, left=left))
     stage.apply(step.modifiers)
     return deed
+
+
+def _room_to_hide(stage: Stage, deed: Deed, left: frozenset[Slot]) -> bool:
+    """Where a snipe is an attack and then a hide, one turn must hold both."""
+    if deed.do != "attack" or deed.step.do != "snipe":
+        return True
+    hide = stage.rules.action("hide", deed.step)
+    return turns.pay(stage.rules, replace(deed.actor.turn, left=left), hide, moves=False) is not None
 
 
 def _spend(stage: Stage, deed: Deed, cost: Cost, in_turn: bool) -> None:
@@ -145,6 +159,8 @@ def perform(
         stage.look(stage.watches(stage.followed([(name, course.stopped_by)])), watching.bumped)
     for rider in riders:
         _ride(stage, rider, deed, course)
+    if stage.world.setting.combat and not before.setting.combat:
+        hiding.review_hiders(stage, but=name)
     hiding.wake_sleepers(stage)
 
 

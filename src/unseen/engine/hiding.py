@@ -69,6 +69,13 @@ def review(stage: Stage, pairs: Sequence[Pair], frames: Sequence[World] = (), st
         stage.look([*fresh, *others], partial(watching.after_new_roll, rules))
 
 
+def review_hiders(stage: Stage, but: str | None = None) -> None:
+    """Something other than the view has changed, which may be all that kept someone hidden."""
+    hiders = [token.name for token in stage.world.in_play() if token.hiding and token.name != but]
+    pairs = [pair for name in hiders for pair in stage.watchers(name)]
+    review(stage, pairs, stirred=set(pairs))
+
+
 def look_around(stage: Stage, observers: Collection[str], before: World) -> None:
     """These creatures have woken or come to attention."""
     pairs = [pair for name in observers for pair in stage.watched(name)]

@@ -109,8 +109,6 @@ def end_pebble(stage: Stage, thrower: str) -> None:
         return
     stage.world = replace(stage.world, pebbles=stage.world.pebbles - {thrower})
     stage.remark(None, "the noise no longer distracts anyone", "all.pebble")
-    pairs = stage.followed(stage.world.pairs())
-    for pair in pairs:
+    for pair in stage.followed(stage.world.pairs()):
         stage.referee.look(*pair, partial(seeking.forget_pebble, thrower))
-    hiders = [pair for pair in pairs if stage.token(pair[1]).hiding]
-    hiding.review(stage, hiders, stirred=set(hiders))
+    hiding.review_hiders(stage)

@@ -32,14 +32,14 @@ def way_modifiers(rules: Ruleset, view: View) -> Modifiers:
     stealth, perception = rules.range_modifiers(view)
     if sound := view.sound:
         if sound.doors:
-            perception.append(rules.numbers["door"].times(sound.doors, _count(sound.doors, "closed door")))
+            perception.append(rules.numbers["door"].times(sound.doors, _through(sound.doors, "closed door")))
         if sound.walls:
-            perception.append(rules.numbers["wall"].times(sound.walls, _count(sound.walls, "wall")))
+            perception.append(rules.numbers["wall"].times(sound.walls, _through(sound.walls, "wall")))
     return stealth, perception
 
 
-def _count(number: int, thing: str) -> str:
-    return thing if number == 1 else f"{number} {thing}s"
+def _through(number: int, thing: str) -> str:
+    return f"through a {thing}" if number == 1 else f"through {number} {thing}s"
 
 
 def modifiers(rules: Ruleset, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
@@ -60,6 +60,17 @@ def lead(watch: Watch, sums: Modifiers) -> int:
     assert standing is not None
     skill = eyes.perception if eyes.passive is None else eyes.passive - 10
     return skill + total(sums[1]) - standing.base - total(standing.modifiers) - total(sums[0])
+
+
+def prospect(rules: Ruleset, watch: Watch, view: View, sums: Modifiers) -> int:
+    """The lead beyond what noticing needs with this view. When it changes, a passive score is compared again."""
+    return lead(watch, sums) - rules.bands(view, "reactive", None)[0][0]
+
+
+def as_compared(rules: Ruleset, watch: Watch, memory: Memory) -> Memory:
+    """The observer has met the standing total as things are now."""
+    sums = modifiers(rules, watch, watch.now, memory, "reactive")
+    return replace(memory, compared=prospect(rules, watch, watch.now, sums))
 
 
 def perception_side(rules: Ruleset, watch: Watch, sums: list[Modifier], die: Die | None) -> Side:
@@ -139,10 +150,8 @@ def compare(
     }
     if not chances:
         return Outcome(missed)
-    leads = {index: lead(watch, sums) for index, sums in chances.items()}
-    index = next(iter(leads))
-    if len(leads) > 1:
-        index = max(leads, key=lambda at: (leads[at] - rules.bands(watch.views[at], occasion, None)[0][0], at))
+    leads = {index: prospect(rules, watch, watch.views[index], sums) for index, sums in chances.items()}
+    index = max(leads, key=lambda at: (leads[at], at))
     circumstances = watch.moment.circumstances
     changed = any(value != missed.compared for value in leads.values())
     if not (again or changed or watch.observer.name in circumstances or watch.subject.name in circumstances):

@@ -51,6 +51,8 @@ class Deed(Struct, frozen=True):
     in_sight: bool = False
     takes_10: bool = False
     round: int = 1
+    # Its Hide in Plain Sight works where it stands, against some foe.
+    plain_sight: bool = False
 
     @property
     def runs(self) -> bool:

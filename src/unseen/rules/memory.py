@@ -23,7 +23,7 @@ class Memory(Struct, frozen=True):
     awareness: Awareness = "unaware"
     last_known: Place | None = None
     bearing: Bearing | None = None
-    # The observer's lead, dice aside, when it was last compared with the standing total. None if it has not been.
+    # The observer's prospect, dice aside, when it was last compared with the standing total. None if it has not been.
     compared: int | None = None
     # The Perception die that the exploring option keeps.
     kept_face: int | None = None
@@ -39,8 +39,9 @@ class Memory(Struct, frozen=True):
     # The round in which it found the subject only by having it pointed out.
     shown_in: int | None = None
     attacked_from: frozenset[Place] = frozenset()
-    # It was shot at from the square that the subject is still on.
+    # It was shot at, openly or by sniping, from the square that the subject is still on.
     pinned: bool = False
+    sniped: bool = False
     # The number of the subject's turn in which it was caught by an attack from hiding.
     caught_in: int | None = None
     # A sleeper's check succeeded, and it is about to wake.

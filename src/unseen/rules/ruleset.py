@@ -147,7 +147,8 @@ class Ruleset(ABC):
 
     def unseen_attacker(self, deed: Deed, watch: Watch) -> tuple[Awareness, Reason]:
         """What the target learns of an attacker whom it cannot see."""
-        if deed.attack == "melee" and deed.step.reach and watch.now.veil == "invisibility":
+        from_afar = deed.step.reach or (deed.target_squares or 0) > 1
+        if deed.attack == "melee" and from_afar and watch.now.veil == "invisibility":
             return "direction", Reason("struck from out of reach by someone invisible", "all.attacking")
         return "located", Reason("the attack gives the square away", "all.attacking")
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from unseen.rules.book import Modifier, Reason
-from unseen.rules.checks import against_dc, against_standing, lead, modifiers, perception_side
+from unseen.rules.checks import against_dc, against_standing, as_compared, modifiers, perception_side
 from unseen.rules.contest import Die, Outcome, Side, Verdict, contest
 from unseen.rules.facts import Deed, Watch
 from unseen.rules.memory import Memory
@@ -28,7 +28,7 @@ def search(rules: Ruleset, deed: Deed, watch: Watch, memory: Memory) -> Verdict:
     sums = modifiers(rules, watch, view, memory, "search")
     missed = replace(memory, help=())
     if missed.compared is None:
-        missed = replace(missed, compared=lead(watch, modifiers(rules, watch, view, memory, "reactive")))
+        missed = as_compared(rules, watch, missed)
     check = against_standing(rules, watch, missed, sums, "search", die, f"{rules.name}.search", action=deed.action)
     return rules.searching(deed, watch, missed, check)
 

@@ -67,6 +67,7 @@ def view_of(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting,
     if sensed == "seen":
         concealment, veil = "none", None
     favored = spot.terrain in body.favored_terrain or not body.favored_terrain
+    covered = cover != "none" or concealment != "none"
     return View(
         cover,
         concealment,
@@ -77,7 +78,7 @@ def view_of(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting,
         sense,
         sensed,
         screened=sighting.screened,
-        plain_sight="hide-in-plain-sight" in body.traits and _plain_sight(body, spot, favored),
+        plain_sight="hide-in-plain-sight" in body.traits and _plain_sight(body, spot, favored, covered),
         camouflaged=favored and "camouflage" in body.traits,
         stealth_situation=_situation(body, "stealth", spot) if body.situations else None,
         perception_situation=_situation(eyes, "perception", sighting.own_spot) if sighting.own_spot else None,
@@ -157,7 +158,7 @@ def _sense(
         sense, sensed = "tremorsense", "seen" if rules.game.tremorsense_sees else "located"
     elif not solid and _within(senses.blindsense, squares):
         sense, sensed = "blindsense", "located"
-    elif _within(_scent_range(rules, senses.scent, body, upwind), squares):
+    elif _within(scent_range(rules, senses.scent, body, upwind), squares):
         sense, sensed = "scent", "located" if squares is not None and squares <= 1 and not solid else "suspects"
     else:
         return None, "unaware"
@@ -165,12 +166,12 @@ def _sense(
     return sense, sensed if nose.awake else "unaware"
 
 
-def _scent_range(rules: Ruleset, scent: float, body: Creature, upwind: int) -> float:
+def scent_range(rules: Ruleset, scent: float, body: Creature, upwind: int) -> float:
     reach = rules.number("scent-range") if scent == NO_RANGE else scent
     return math.ldexp(reach * SMELLS[body.smell], upwind)
 
 
-def _plain_sight(body: Creature, spot: Spot, favored: bool) -> bool:
+def _plain_sight(body: Creature, spot: Spot, favored: bool, covered: bool) -> bool:
     match body.plain_sight:
         case "anywhere":
             return True
@@ -179,7 +180,7 @@ def _plain_sight(body: Creature, spot: Spot, favored: bool) -> bool:
         case "favored-terrain":
             return favored
         case "cover":
-            return False
+            return covered
 
 
 def _situation(creature: Creature, skill: str, spot: Spot) -> Situation | None:

@@ -18,8 +18,8 @@ def fade(watch: Watch, memory: Memory) -> Memory:
     """A direction, or the square that a shot came from, is no use once the subject has moved."""
     if not watch.moved:
         return memory
-    if memory.pinned:
-        memory = replace(memory, pinned=False)
+    if memory.pinned or memory.sniped:
+        memory = replace(memory, pinned=False, sniped=False)
     return memory.lost() if memory.awareness == "direction" else memory
 
 

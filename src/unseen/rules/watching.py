@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from unseen.model.awareness import AWARENESS, Awareness
 from unseen.rules.book import Modifier, Reason
-from unseen.rules.checks import against_dc, against_standing, compare, lead, modifiers, reactive_die
+from unseen.rules.checks import against_dc, against_standing, as_compared, compare, modifiers, reactive_die
 from unseen.rules.contest import Outcome, Verdict
 from unseen.rules.facts import Deed, Effort, Occasion, Watch
 from unseen.rules.memory import Memory
@@ -25,7 +25,7 @@ def first_look(rules: Ruleset, watch: Watch, memory: Memory) -> Outcome:
     if not watch.subject.hiding:
         return follow(watch, memory)
     # It counts as having failed against the total, even if the GM goes on to rule what it knows.
-    memory = replace(memory, compared=lead(watch, modifiers(rules, watch, view, memory, "reactive")))
+    memory = as_compared(rules, watch, memory)
     if view.pinpointed or not (view.covered or rules.shelters(watch, view, memory)):
         return follow(watch, memory)
     return Outcome(smell(watch, memory.lost()), Reason("begins hidden", "all.start"))
@@ -69,7 +69,7 @@ def after_deed(rules: Ruleset, deed: Deed, effort: Effort, watch: Watch, memory:
     if isinstance(tried, Reason):
         return _in_the_open(rules, deed, watch, memory, tried, failed=True)
 
-    missed = smell(watch, replace(tried.lost(), just_hid=True) if tried.noticed else tried)
+    missed = smell(watch, _slipping_away(deed, effort, tried))
     if targeted:
         missed = missed.suspecting()
     if effort.slips and (targeted or watch.now.perceivable):
@@ -79,8 +79,16 @@ def after_deed(rules: Ruleset, deed: Deed, effort: Effort, watch: Watch, memory:
     verdict = compare(rules, watch, replace(missed, compared=None) if refresh else missed, "reactive", first)
     if isinstance(verdict, Outcome) and missed.awareness != was:
         why = Reason("attacked", "all.attacking") if targeted else SMELT if was == "unaware" else None
-        return Outcome(verdict.memory, why or (FADED if was == "direction" else GONE))
+        return Outcome(verdict.memory, why or (FADED if was == "direction" and watch.moved else GONE))
     return verdict
+
+
+def _slipping_away(deed: Deed, effort: Effort, memory: Memory) -> Memory:
+    """What a foe is left with if its check fails."""
+    if memory.noticed:
+        return replace(memory.lost(), just_hid=deed.actor.turn.open)
+    hides_anew = effort.kind == "roll" and effort.starts and not memory.sniped
+    return memory.lost() if hides_anew and memory.awareness == "direction" else memory
 
 
 def _in_the_open(

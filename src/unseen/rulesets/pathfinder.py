@@ -34,9 +34,13 @@ def cannot_snipe(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
     least = rules.numbers["snipe-range"]
     if deed.target_squares is not None and deed.target_squares < least.value:
         return Reason(f"sniping needs the target to be {least.value * 5} ft away or more", least.rule)
-    if not deed.actor.hiding or ask([(target, deed.actor.name) for target in deed.targets], Memory.has_noticed):
+    if not deed.actor.hiding or ask([(target, deed.actor.name) for target in deed.targets], _not_fooled):
         return Reason("only a creature already hidden from its target can snipe", least.rule)
     return None
+
+
+def _not_fooled(memory: Memory) -> bool:
+    return memory.noticed or memory.pinned
 
 
 def invisible_after(deed: Deed) -> bool:
@@ -63,7 +67,7 @@ def modifiers(rules: Ruleset, watch: Watch, view: View, memory: Memory, occasion
         perception += [numbers[trait] for trait in lost_senses(watch)]
     if view.cover == "superior":
         stealth.append(numbers["improved-cover"])
-    if view.sight and (standing := watch.subject.standing):
+    if view.sight and watch.subject.creature.invisible and (standing := watch.subject.standing):
         invisible = (numbers["invisible-still"], numbers["invisible-moving"])
         stealth += [
             Modifier(-m.value, "not invisible to it", "pf.invisibility") for m in standing.modifiers if m in invisible
@@ -82,8 +86,7 @@ def attack(rules: Ruleset, aim: Aim, hidden: Reason | None, bonus: Modifier | No
     veil = aim.view_back.veil if aim.unseen else None
     reason = hidden
     # An attack gives the attacker away, so only a lasting cause keeps the target blind to the next.
-    lasting = veil in ("invisibility", "blindness", "sleep", "darkness", "fog")
-    if reason is None and aim.unseen and (lasting or not aim.deed.actor.turn.attacked):
+    if reason is None and aim.unseen and (aim.view_back.veiled_for_good or not aim.deed.actor.turn.attacked):
         reason = Reason(
             "the target cannot see the attacker", "pf.invisibility" if veil == "invisibility" else "pf.attacks"
         )

@@ -24,7 +24,7 @@ class Rules(Ruleset):
     diversion_rule = "pf1-house.diversion"
 
     def cost(self, deed: Deed) -> Cost:
-        if deed.do == "hide" and self._in_plain_sight(deed):
+        if self._vanishes_in_place(deed) and deed.action in ("free", "swift", "minor"):
             return "step" if deed.step.pace == "step" else "move"
         return "full" if deed.do == "snipe" else pathfinder.cost(deed)
 
@@ -50,14 +50,14 @@ class Rules(Ruleset):
             return Effort("end", Reason("an attack ends Stealth", "pf1-house.after-attack"))
         if ending := draws_attention(deed):
             return ending
-        starts = deed.do in ("hide", "sneak") or (deed.fiddles and deed.step.reroll)
+        starts = _starts(deed)
         if not starts and not (deed.actor.hiding and (deed.fiddles or deed.do == "save")):
             return KEEP
         shelter, trouble = self._shelter(deed)
         penalties = self._pace(deed)
         if shelter:
             penalties.append(self.numbers["behind-unwilling" if shelter.unwilling else shelter.how])
-        if deed.do == "hide" and self._in_plain_sight(deed):
+        if self._vanishes_in_place(deed):
             penalties.append(self.numbers["in-place"])
         return Effort("roll", trouble, self._sums(deed, penalties), starts=starts, shelter=shelter)
 
@@ -103,10 +103,10 @@ class Rules(Ruleset):
             return None, Reason(f"it is not in the space of {host.name}", rule)
         return replace(shelter, unwilling=deed.step.unwilling and shelter.how == "behind"), None
 
-    def _in_plain_sight(self, deed: Deed) -> bool:
-        """It can hide here only thanks to Hide in Plain Sight."""
+    def _vanishes_in_place(self, deed: Deed) -> bool:
+        """It hides without moving, and can do so only thanks to Hide in Plain Sight."""
         turn = deed.actor.turn
-        if "hide-in-plain-sight" not in deed.actor.creature.traits or deed.host or turn.after_diversion:
+        if not (deed.plain_sight and _starts(deed)) or deed.entered or deed.host or turn.after_diversion:
             return False
         return deed.watched or bool(turn.watched_at_start) or (turn.attacked and deed.in_sight)
 
@@ -118,10 +118,8 @@ class Rules(Ruleset):
             return Reason("came into the open without having begun the turn hidden", "pf1-house.crossing")
         if after_diversion(deed, memory):
             return memory
-        creature, now = watch.subject.creature, watch.now
-        if now.plain_sight or (
-            "hide-in-plain-sight" in creature.traits and creature.plain_sight == "cover" and now.covered
-        ):
+        now = watch.now
+        if now.plain_sight:
             last_seen = [place for place, safe in zip(watch.places, sheltered, strict=True) if not safe]
             return replace(memory.suspecting(), last_known=last_seen[-1]) if last_seen else memory
         if deed.actor.turn.attacked and any(view.sight for view in (watch.before, *watch.views)):
@@ -141,7 +139,7 @@ class Rules(Ruleset):
         return standing is not None and standing.shelter == Shelter("under", watch.observer.name)
 
     def shelters(self, watch: Watch, view: View, memory: Memory) -> bool:
-        return view.covered or view.screened or view.plain_sight
+        return view.covered or view.screened or view.plain_sight or view.camouflaged
 
     def spares(self, watch: Watch, memory: Memory) -> bool:
         return memory.diverted or (watch.subject.turn.began_hiding and not memory.just_hid)
@@ -175,7 +173,7 @@ class Rules(Ruleset):
             look = replace(check, results=(replace(found, memory=replace(found.memory, shown_in=deed.round)), missed))
         sign = Side(deed.actor.name, "DC", 0, (self.numbers["signal"],))
         ears = modifiers(self, signal, signal.now, memory, "listen")[1]
-        listener = perception_side(self, signal, ears, reactive_die(self, signal, "signal"))
+        listener = perception_side(self, signal, ears, reactive_die(self, signal))
         if listener.bonus + (1 if listener.die else 0) >= sign.bonus:
             return look
         return contest("signal", sign, listener, [(0, look)], Outcome(memory, Reason("missed the sign", rule)), rule)
@@ -207,6 +205,10 @@ class Rules(Ruleset):
 
     def threat(self, view: View, memory: Memory) -> Threat:
         return pathfinder.threat(view, memory)
+
+
+def _starts(deed: Deed) -> bool:
+    return deed.do in ("hide", "sneak") or (deed.fiddles and deed.step.reroll)
 
 
 def _halved(modifier: Modifier, hider: Token) -> Modifier:

@@ -73,11 +73,11 @@ class Rules(Ruleset):
         return (self.numbers["immobile"],) if hider.hiding else ()
 
     def attempt(self, deed: Deed, watch: Watch, memory: Memory, hidden: bool) -> Reason | Memory:
-        if hidden or after_diversion(deed, memory):
-            return memory
-        if memory.pinned and not deed.attack:
+        if after_diversion(deed, memory):
+            return replace(memory, pinned=False, sniped=False)
+        if not deed.attack and (memory.pinned or (memory.sniped and not hidden)):
             return Reason("must change square after shooting at this foe", "pf1-playtest.after-a-shot")
-        if watch.before.covered or watch.before.plain_sight:
+        if hidden or watch.before.covered or watch.before.plain_sight:
             return memory
         if watch.before.camouflaged:
             return Reason("camouflage cannot start Stealth", "pf1-playtest.camouflage")
@@ -130,7 +130,10 @@ class Rules(Ruleset):
         return replace(memory, diverted=True) if watch.now.sight else None
 
     def attacked(self, deed: Deed, watch: Watch, memory: Memory) -> Memory:
-        return replace(memory, pinned=True) if deed.attack != "melee" and deed.do != "snipe" else memory
+        if deed.attack == "melee":
+            return memory
+        # A shot that comes with a check gives the square away only if the check fails.
+        return replace(memory, sniped=watch.subject.hiding, pinned=not watch.subject.hiding)
 
     def unseen_attacker(self, deed: Deed, watch: Watch) -> tuple[Awareness, Reason]:
         if deed.attack == "melee":
@@ -141,7 +144,7 @@ class Rules(Ruleset):
         return pathfinder.stays_invisible(creature)
 
     def attack(self, aim: Aim) -> Attack:
-        if not aim.hidden:
+        if not aim.hidden or aim.memory.pinned:
             return pathfinder.attack(self, aim, None)
         return pathfinder.attack(self, aim, Reason("hidden", "pf1-playtest.hidden"), self.numbers["hidden-attacker"])
 

@@ -122,11 +122,12 @@ class Rules(Ruleset):
     def attack(self, aim: Aim) -> Attack:
         advantage, disadvantage = self.numbers["advantage"], self.numbers["disadvantage"]
         sums = []
-        if aim.hidden:
+        hidden = aim.hidden or (aim.target is not None and not aim.memory.aware)
+        if hidden:
             sums.append(advantage.times(1, "Advantage: hidden"))
         if aim.unseen:
             sums.append(advantage.times(1, "Advantage: Superior Concealment"))
-        reason = Reason("hidden" if aim.hidden else "the target cannot see it", advantage.rule) if sums else None
+        reason = Reason("hidden" if hidden else "the target cannot see it", advantage.rule) if sums else None
         if aim.guessing and aim.deed.attack != "area":
             sums.append(Modifier(2 * disadvantage.value, "Wild Swing", "quest-of-destiny.wild-swing"))
             return Attack(reason is not None, reason, tuple(sums))
