@@ -21,6 +21,7 @@ unseen run my-scene.yaml --rules dnd4e --json
 def arguments(parser: argparse.ArgumentParser) -> None:
     scene_arguments(parser)
     parser.add_argument("--seed", type=int, metavar="N", help="roll the same dice as an earlier run")
+    parser.add_argument("--all", action="store_true", help="show every check, even those that had no chance")
     parser.add_argument("--png", type=Path, metavar="FILE", help="draw the map, the paths and who knows what")
 
 
@@ -41,14 +42,14 @@ def _play(args: argparse.Namespace, file: str) -> Any:
             title = f"{game.scene.title or Path(file).stem} ({game.rules.name}, seed {game.seed})"
             save(scene_picture(game.rules, game.state, trails=trails_of(game.rulings), title=title), args.png)
     if not args.json:
-        return "\n".join([*_story(game), *([f"Drew {args.png}."] if args.png else [])])
+        return "\n".join([*_story(game, args.all), *([f"Drew {args.png}."] if args.png else [])])
     from unseen.report.data import awareness_data, ruling_data
 
     steps = [ruling_data(game.rules, ruling) for ruling in game.rulings]
     return {"rules": game.rules.name, "seed": game.seed, "start": awareness_data(game.opening), "steps": steps}
 
 
-def _story(game: Game) -> list[str]:
+def _story(game: Game, everything: bool) -> list[str]:
     title = f"{game.scene.title}. " if game.scene.title else ""
     story = [f"{title}Rules: {game.rules.name}. Seed: {game.seed}."]
     if known := summary(game.opening):
@@ -59,7 +60,7 @@ def _story(game: Game) -> list[str]:
         if now != round:
             round = now
             story += ["", f"Round {round}"]
-        first, *rest = narrate(game.rules, ruling)
+        first, *rest = narrate(game.rules, ruling, everything)
         story += [f"{number:>3}. {first}", *(f"     {line}" for line in rest)]
     if game.rulings:
         story += ["", "At the end", *(f"  {line}" for line in summary(game.state) or ["Nobody knows of any foe."])]

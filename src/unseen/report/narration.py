@@ -1,30 +1,21 @@
 """A ruling in words. Every line is made from the ruling's own events, and names the rules behind it."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import groupby
 
 from unseen.engine.courses import square_text
-from unseen.engine.events import Attacked, Check, Event, Finding, Moved, Remark, Rolled, Swung
+from unseen.engine.events import Attacked, Event, Finding, Moved, Remark, Rolled, Swung
 from unseen.engine.play import Ruling, State
 from unseen.engine.survey import views
 from unseen.engine.threats import threats
 from unseen.model.awareness import AWARENESS
-from unseen.model.distance import FEET_PER_SQUARE
-from unseen.report.words import check_text, knowledge_text, listed, modifiers_text, signed, step_text, sum_text
+from unseen.report.findings import Line as Line
+from unseen.report.findings import finding_lines, folded_lines, unique
+from unseen.report.words import listed, modifiers_text, signed, step_text, sum_text
 from unseen.rules.facts import Attack
 from unseen.rules.ruleset import Ruleset
 
 WORDS = {"seen": "seen by", "located": "located by", "direction": "direction known to", "suspects": "suspected by"}
-
-
-class Line(NamedTuple):
-    text: str
-    rules: tuple[str, ...] = ()
-    # The observer and subject, if it is about one pair.
-    pair: tuple[str, str] | None = None
-
-    def __str__(self) -> str:
-        return f"{self.text}  [{', '.join(self.rules)}]" if self.rules else self.text
 
 
 def heading(ruling: Ruling) -> str:
@@ -32,21 +23,29 @@ def heading(ruling: Ruling) -> str:
     return f"{step_text(ruling.step)}{note}"
 
 
-def narrate(rules: Ruleset, ruling: Ruling) -> list[str]:
-    """The heading, and the lines indented under it."""
-    return [heading(ruling), *(f"  {line}" for line in lines(rules, ruling))]
+def narrate(rules: Ruleset, ruling: Ruling, everything: bool = False) -> list[str]:
+    """The heading, and the lines indented under it. Only `everything` gives each pair a line of its own."""
+    return [heading(ruling), *(f"  {line}" for line in lines(rules, ruling, folded=not everything))]
 
 
-def lines(rules: Ruleset, ruling: Ruling) -> list[Line]:
+def lines(rules: Ruleset, ruling: Ruling, folded: bool = False) -> list[Line]:
     if ruling.refused:
         return [Line(f"Refused: {ruling.refused.why}.", (ruling.refused.rule,))]
     checked = {check.subject.side.who for check in ruling.checks if check.kind in ("stealth", "search")}
-    found = [
-        line
-        for event in ruling.events
-        if not (isinstance(event, Rolled) and event.stealth.side.who in checked)
-        for line in _event_lines(rules, ruling, event)
-    ]
+    events = [e for e in ruling.events if not (isinstance(e, Rolled) and e.stealth.side.who in checked)]
+    told = {event.reason for event in events if isinstance(event, Remark)}
+    named = {*ruling.step.dice, *(modifier.who for modifier in ruling.step.modifiers)}
+    rolled = [event.stealth.side.who for event in ruling.events if isinstance(event, Rolled)]
+    doers = {*ruling.after.world.named(ruling.step.who), *rolled}
+    found: list[Line] = []
+    for _, alike in groupby(events, type):
+        run = list(alike)
+        findings = [event for event in run if isinstance(event, Finding)]
+        if folded:
+            found += folded_lines(findings, told, named, doers)
+        else:
+            found += [line for finding in findings for line in finding_lines(finding, told)]
+        found += [line for event in run for line in _event_lines(rules, ruling, event)]
     found += _gains(rules, ruling)
     found += _threats(rules, ruling)
     for name, faces in ruling.unused.items():
@@ -58,54 +57,20 @@ def _event_lines(rules: Ruleset, ruling: Ruling, event: Event) -> Iterator[Line]
     match event:
         case Remark(who, reason):
             yield Line(f"{who}: {reason.why}." if who else f"{reason.why.capitalize()}.", (reason.rule,))
-        case Moved(who, _, path, squares, _, stopped_by):
+        case Moved(who, _, path, _, _, stopped_by):
             there = f" at {square_text(path[-1])}" if path else ""
             if stopped_by:
                 yield Line(f"{who} runs into {stopped_by}, and stops{there}.", ("all.bodies",))
             elif path and (len(ruling.step.who) != 1 or who not in ruling.step.who):
-                yield Line(f"{who} goes {squares * FEET_PER_SQUARE} ft to {square_text(path[-1])}.")
+                yield Line(f"{who} goes to {square_text(path[-1])}.")
         case Swung(who, _, opened):
             if ruling.step.do not in ("open", "close"):
                 yield Line(f"{who} {'opens' if opened else 'closes'} a door.", ("all.patrols",))
         case Rolled(stealth):
-            cited = _unique(["all.standing-total", *(modifier.rule for modifier in stealth.side.modifiers)])
+            cited = unique(["all.standing-total", *(modifier.rule for modifier in stealth.side.modifiers)])
             yield Line(f"{stealth.side.who}: {sum_text(stealth)}, with nobody to check against.", cited)
-        case Finding():
-            yield from finding_lines(event)
         case Attacked(attack):
             yield from _attack_lines(rules, attack)
-
-
-def finding_lines(finding: Finding) -> Iterator[Line]:
-    observer, subject, reason = finding.observer, finding.subject, finding.reason
-    pair = (observer, subject)
-    knows = knowledge_text(finding.now, subject, finding.bearing, finding.last_known)
-    if not finding.checks:
-        why = f": {reason.why}" if reason else ""
-        yield Line(f"{observer} {knows}{why}.", (reason.rule,) if reason else (), pair)
-        return
-    *earlier, last = finding.checks
-    for check in earlier:
-        result = "made" if check.margin >= check.needed else "missed"
-        yield Line(f"{_between(check)}: {check_text(check)}: {result}.", _cited(check), pair)
-    change = f" {observer} now {knows}." if finding.now != finding.was else ""
-    yield Line(
-        f"{_between(last)}: {check_text(last)}: {reason.why if reason else 'no change'}.{change}", _cited(last), pair
-    )
-
-
-def _between(check: Check) -> str:
-    observer, subject = check.observer.side.who, check.subject.side.who
-    return f"{observer} and the noise" if check.kind == "noise" else f"{subject} against {observer}"
-
-
-def _cited(check: Check) -> tuple[str, ...]:
-    modifiers = (*check.subject.side.modifiers, *check.observer.side.modifiers)
-    return _unique([check.rule, *(modifier.rule for modifier in modifiers)])
-
-
-def _unique(rules: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(rules))
 
 
 def _attack_lines(rules: Ruleset, attack: Attack) -> Iterator[Line]:
@@ -118,10 +83,11 @@ def _attack_lines(rules: Ruleset, attack: Attack) -> Iterator[Line]:
     if attack.sneak_attack:
         parts.append("can be a sneak attack")
     if attack.modifiers:
-        parts.append(f"{signed(attack.modifier)} to hit ({modifiers_text(attack.modifiers)})")
+        why = modifiers_text(attack.modifiers) if len(attack.modifiers) > 1 else attack.modifiers[0].why
+        parts.append(f"{signed(attack.modifier)} to hit ({why})")
     if attack.miss:
         parts.append(f"{attack.miss_chance}% to miss ({attack.miss.why})")
-    cited = _unique(part.rule for part in (attack.reason, *attack.modifiers, attack.miss) if part)
+    cited = unique(part.rule for part in (attack.reason, *attack.modifiers, attack.miss) if part)
     yield Line(f"The attack: {'; '.join(parts)}.", cited)
 
 

@@ -35,6 +35,13 @@ DOES: dict[Verb, tuple[str, str]] = {
     "travel": ("travels", "travel"),
     "end_turn": ("ends its turn", "end their turns"),
 }
+KNOWS: dict[Awareness, tuple[str, str]] = {
+    "unaware": ("is unaware of", "are unaware of"),
+    "suspects": ("suspects", "suspect"),
+    "direction": ("knows", "know"),
+    "located": ("has located", "have located"),
+    "seen": ("sees", "see"),
+}
 VOLUMES = {"whisper": ("whispers", "whisper"), "shout": ("shouts", "shout")}
 EDITS = {"set": "sets", "add": "adds", "remove": "removes"}
 
@@ -77,20 +84,20 @@ def modifiers_text(modifiers: Sequence[Modifier]) -> str:
     return ", ".join(f"{signed(modifier.value)} {modifier.why}" for modifier in modifiers)
 
 
-def knowledge_text(awareness: Awareness, subject: str, bearing: Bearing | None, last_known: Square | None) -> str:
-    """What an observer knows, to follow its name."""
+def knowledge_text(
+    awareness: Awareness, subject: str, bearing: Bearing | None, last_known: Square | None, several: bool = False
+) -> str:
+    """What an observer knows, or `several` know, to follow the names."""
     at = square_text(last_known) if last_known else None
+    knows = KNOWS[awareness][several]
     match awareness:
-        case "unaware":
-            return f"is unaware of {subject}"
         case "suspects":
-            return f"suspects that {subject} is about" + (f" (last known at {at})" if at else "")
+            return f"{knows} that {subject} is about" + (f" (last known at {at})" if at else "")
         case "direction":
-            return f"knows only the direction of {subject}{bearing_text(bearing)}"
-        case "located":
-            return f"has located {subject}" + (f" at {at}" if at else "")
-        case "seen":
-            return f"sees {subject}"
+            return f"{knows} only the direction of {subject}{bearing_text(bearing)}"
+        case "located" if at:
+            return f"{knows} {subject} at {at}"
+    return f"{knows} {subject}"
 
 
 def bearing_text(bearing: Bearing | None) -> str:

@@ -1,0 +1,136 @@
+"""Who noticed whom, in words: a line for each pair, or folded so that only what mattered takes up room."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from unseen.engine.events import Check, Finding
+from unseen.model.awareness import AWARENESS
+from unseen.report.words import check_text, knowledge_text, listed, sum_text
+from unseen.rules.book import Reason
+from unseen.rules.contest import FACES
+from unseen.rules.sensing import IN_EARSHOT, IN_SIGHT
+
+HEARING = ("listen", "noise")
+
+
+class Line(NamedTuple):
+    text: str
+    rules: tuple[str, ...] = ()
+    # The observer and subject, if it is about one pair.
+    pair: tuple[str, str] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text}  [{', '.join(self.rules)}]" if self.rules else self.text
+
+
+def unique(rules: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(rules))
+
+
+def finding_lines(finding: Finding, told: Collection[Reason] = ()) -> Iterator[Line]:
+    """`told` holds the reasons that earlier lines have given."""
+    if not finding.checks:
+        yield _without_a_check([finding], told)
+        return
+    pair = (finding.observer, finding.subject)
+    *earlier, last = finding.checks
+    for check in earlier:
+        result = "made" if check.margin >= check.needed else "missed"
+        yield Line(f"{_between(check)}: {check_text(check)}: {result}.", _cited(check), pair)
+    yield Line(f"{_between(last)}: {check_text(last)}: {_result(finding)}", _cited(last), pair)
+
+
+def folded_lines(
+    findings: Sequence[Finding], told: Collection[Reason], named: Collection[str], doers: Collection[str]
+) -> Iterator[Line]:
+    """One sum for all who checked against it, and one line for all who learnt the same.
+
+    Those who had no chance share a line if it was against the Stealth of one of the `doers`, and otherwise have none.
+    A check is never folded away if its observer is `named`, as one that the GM gave a die or a modifier is.
+    """
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        tried = finding.subject in doers and not any(check.kind in HEARING for check in finding.checks)
+        if tried or finding.observer in named or not _hopeless(finding):
+            alike = (_had_noticed(finding), finding.now, finding.reason, finding.bearing, finding.last_known)
+            against = tuple((check.kind, check.subject.side.who) for check in finding.checks)
+            groups.setdefault(against or (finding.subject, alike), []).append(finding)
+    for group in groups.values():
+        if not group[0].checks:
+            yield _without_a_check(group, told)
+        elif len(group) == 1 or len(group[0].checks) > 1:
+            yield from (line for finding in group for line in finding_lines(finding))
+        else:
+            yield from _one_contest(group, named)
+
+
+def _one_contest(group: Sequence[Finding], named: Collection[str]) -> Iterator[Line]:
+    shown = [finding for finding in group if finding.observer in named or not _hopeless(finding)]
+    if not shown and len({finding.checks[0].subject for finding in group}) > 1:
+        shown = [max(group, key=lambda finding: finding.checks[0].margin)]
+    others = ["Nobody else had a chance to notice."] if len(shown) < len(group) else []
+    sums = {finding.checks[0].subject for finding in shown or group}
+    if len(sums) > 1:
+        yield from (line for finding in shown for line in finding_lines(finding))
+        yield from map(Line, others)
+        return
+    [total], first = sums, group[0].checks[0]
+    heading = f"{sum_text(total)}." if first.kind == "noise" else f"{total.side.who}: {sum_text(total)}."
+    cited = unique([*(finding.checks[0].rule for finding in group), *(m.rule for m in total.side.modifiers)])
+    yield Line(heading if shown else f"{heading} Nobody had a chance to notice.", cited)
+    for finding in shown:
+        own = finding.checks[0].observer
+        yield Line(
+            f"  against {finding.observer}: {sum_text(own)}: {_result(finding)}",
+            unique(modifier.rule for modifier in own.side.modifiers),
+            (finding.observer, finding.subject),
+        )
+    yield from (Line(f"  {text}") for text in others if shown)
+
+
+def _hopeless(finding: Finding) -> bool:
+    """Nothing came of the one check, nor could have with any face of the observer's die, or else of the hider's."""
+    if len(finding.checks) != 1 or finding.now != finding.was or finding.checks[0].kind in ("bluff", "search"):
+        return False
+    [check] = finding.checks
+    own, theirs = check.observer.face, check.subject.face
+    luck = max(FACES) - own if own is not None else (theirs or min(FACES)) - min(FACES)
+    return check.margin + luck < check.needed
+
+
+def _had_noticed(finding: Finding) -> bool:
+    return min(AWARENESS[finding.was], AWARENESS[finding.now]) >= AWARENESS["located"]
+
+
+def _knows(finding: Finding, several: bool = False) -> str:
+    return knowledge_text(finding.now, finding.subject, finding.bearing, finding.last_known, several)
+
+
+def _result(finding: Finding) -> str:
+    result = f"{finding.reason.why if finding.reason else 'no change'}."
+    if _had_noticed(finding):
+        return f"{result} {finding.observer} had already noticed, and {_knows(finding)}."
+    return f"{result} {finding.observer} now {_knows(finding)}." if finding.now != finding.was else result
+
+
+def _without_a_check(group: Sequence[Finding], told: Collection[Reason]) -> Line:
+    finding, several = group[0], len(group) > 1
+    observers, reason = listed(finding.observer for finding in group), finding.reason
+    pair = None if several else (finding.observer, finding.subject)
+    if reason == IN_EARSHOT and _had_noticed(finding):
+        text = f"{observers} {'lose' if several else 'loses'} sight of {finding.subject}, who is still in earshot."
+    else:
+        already = "had already noticed, and " if _had_noticed(finding) and reason != IN_SIGHT else ""
+        why = f": {reason.why}" if reason and reason != IN_SIGHT and reason not in told else ""
+        text = f"{observers} {already}{_knows(finding, several)}{why}."
+    return Line(text, (reason.rule,) if reason else (), pair)
+
+
+def _between(check: Check) -> str:
+    observer, subject = check.observer.side.who, check.subject.side.who
+    return f"the noise against {observer}" if check.kind == "noise" else f"{subject} against {observer}"
+
+
+def _cited(check: Check) -> tuple[str, ...]:
+    modifiers = (*check.subject.side.modifiers, *check.observer.side.modifiers)
+    return unique([check.rule, *(modifier.rule for modifier in modifiers)])
