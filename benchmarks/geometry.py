@@ -1,9 +1,9 @@
 """Sight, cover, hearing, light and ways.
 
-The peer is shapely with the walls prepared. It builds the lines and says which meet a wall, and no more. The same lines
-are those between the corners and centres of the squares, each distinct line once. Cover from a corner can be counted
-without the centres (though total cover cannot be told), so the peer is also timed on the corners alone. Both sides'
-set-up for a map is left out, and ours has its own rows. Our remembered answers are dropped before every run.
+The peer is shapely with the walls prepared. It builds the lines and says which meet a wall, and no more. For cover to
+every square it draws only those from the observer's four corners to every grid vertex, while ours also has the lines
+of the centres, which tell total cover. Ours leaves line of effect until it is read. Both sides' set-up for a map is
+left out, and ours has its own rows. Our remembered answers are dropped before every run.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ from benchmarks.harness import Options, Row, peak_bytes, timed
 from benchmarks.maps import dungeon, open_field, places, real_maps
 from unseen.board import board_of
 from unseen.geometry.plane import Array
-from unseen.model.map import Light, Map, Space
+from unseen.model.map import Area, Light, Map, Space
 
 POINTS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 0.5)])
 OBSERVERS = 8
@@ -36,12 +36,10 @@ def shapely_lines(walls: shapely.Geometry, starts: Array, ends: Array) -> Array:
     return np.asarray(shapely.intersects(walls, lines))
 
 
-def shapely_field(walls: shapely.Geometry, map: Map, observer: Space, centres: bool = False) -> Array:
-    """From the observer's four corners to every grid vertex; or from its centre too, and to every centre too."""
+def shapely_field(walls: shapely.Geometry, map: Map, observer: Space) -> Array:
+    """From the observer's four corners to every grid vertex."""
     ends = np.mgrid[: map.width + 1, : map.height + 1].reshape(2, -1).T
-    if centres:
-        ends = np.concatenate((ends, np.mgrid[: map.width, : map.height].reshape(2, -1).T + 0.5))
-    return shapely_lines(walls, (POINTS[: 4 + centres] + observer[:2])[:, None], ends)
+    return shapely_lines(walls, (POINTS[:4] + observer[:2])[:, None], ends)
 
 
 def each(map: Map, job: Callable[[Space], object], count: int = OBSERVERS) -> float:
@@ -50,13 +48,17 @@ def each(map: Map, job: Callable[[Space], object], count: int = OBSERVERS) -> fl
     return timed(lambda: [job(space) for space in spaces], board_of(map).forget, repeats=9) / len(spaces)
 
 
-def cover_rows(name: str, map: Map, target: float | None = None) -> tuple[Row, Row]:
-    walls, job = prepared_walls(map), f"cover to every square: {describe(name, map)}"
-    ours = each(map, board_of(map).lines_from)
-    return (
-        Row(job, ours, each(map, lambda at: shapely_field(walls, map, at, centres=True)), SAME_LINES, target),
-        Row(job, ours, each(map, lambda at: shapely_field(walls, map, at)), "shapely, corners only"),
-    )
+def cover_row(name: str, map: Map, target: float | None = None) -> Row:
+    walls = prepared_walls(map)
+    ours, peer = each(map, board_of(map).lines_from), each(map, lambda at: shapely_field(walls, map, at))
+    return Row(f"cover to every square: {describe(name, map)}", ours, peer, "shapely, corners only", target)
+
+
+def observer_row(name: str, map: Map) -> Row:
+    """All that a heat map asks of the board for one observer."""
+    board = board_of(map)
+    ours = each(map, lambda at: (*board.lines_from(at), board.hearing(at, 20, "alternating").field()))
+    return Row(f"all that one observer sees and hears: {name}, {map.width} x {map.height}", ours)
 
 
 def pairs_row(name: str, map: Map, target: float | None = 3) -> Row:
@@ -97,18 +99,20 @@ def rows(options: Options) -> Iterator[Row]:
         from unseen.formats.maps import read_map
 
         real = {path.stem: read_map(path) for path in paths}
-        same, corners = zip(*(cover_rows(name, map) for name, map in real.items()), strict=True)
-        yield from same
-        yield median_row("cover to every square", list(same), 5)
-        yield median_row("cover to every square", list(corners), None)
+        yield median_row("cover to every square", [cover_row(name, map) for name, map in real.items()], 5)
         yield median_row("all pairs of 50 creatures", [pairs_row(name, map) for name, map in real.items()], 3)
 
     small, large, field = dungeon(100, 100, 1000), dungeon(200, 200, 5000), open_field(100, 100, 100)
-    yield from cover_rows("dungeon", small, 50)
-    yield from cover_rows("dungeon", large, 50)
-    yield from cover_rows("open field", field)
+    yield cover_row("dungeon", small, 50)
+    yield cover_row("dungeon", large, 50)
+    yield cover_row("open field", field)
     for name, map in (("dungeon", small), ("dungeon", large), ("open field", field)):
         yield pairs_row(name, map)
+
+    yield observer_row("dungeon", small)
+    squares = tuple(space[:2] for space in places(Map(100, 100), 300, seed=2))
+    yield observer_row("300 squares of rock", Map(100, 100, areas=(Area(squares, "wall"),)))
+    yield observer_row("300 squares of fog", Map(100, 100, areas=(Area(squares, "fog"),)))
 
     board, where = board_of(small), describe("dungeon", small)
     yield Row(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.board import reference
 from tests.board.boards import chain, drawn, every_space, examples, random_map, random_space, randoms
 from unseen.board import board_of
-from unseen.model.map import Barrier, Map, Space, Wall
+from unseen.model.map import Area, Barrier, Map, Space, Wall
 
 
 def look(picture, *walls, traced=0):
@@ -160,14 +160,19 @@ def test_lines_equal_the_exact_reference(rng):
     assert board_of(map).lines([(observer, subject)]) == [reference.lines(map, observer, subject)]
 
 
+def field_and_pairs(map, observer, span=1):
+    board, subjects = board_of(map), every_space(map, span)
+    field = list(board.lines_from(observer, span))
+    found = [tuple(values[y, x] for values in field) for x, y, _ in subjects]
+    return found, board.lines([(observer, subject) for subject in subjects])
+
+
 @examples(150)
 @given(randoms)
 def test_a_field_equals_its_pairs(rng):
     map = random_map(rng, size=rng.choice([5, 12, 40]), gaps=True, special=rng.random() < 0.25)
-    board, observer, span = board_of(map), random_space(rng, map), rng.choice([1, 1, 1, 2])
-    field, subjects = board.lines_from(observer, span), every_space(map, span)
-    expected = board.lines([(observer, subject) for subject in subjects])
-    assert [tuple(values[y, x] for values in field) for x, y, _ in subjects] == expected
+    found, expected = field_and_pairs(map, random_space(rng, map), rng.choice([1, 1, 1, 2]))
+    assert found == expected
 
 
 @examples(8)
@@ -183,6 +188,46 @@ def test_a_field_equals_its_pairs_among_many_walls(rng):
     field = board.lines_from(observer)
     expected = [(lines.sight, lines.blocked) for lines in board.lines([(observer, subject) for subject in subjects])]
     assert list(zip(field.sight.ravel().tolist(), field.blocked.ravel().tolist(), strict=True)) == expected
+
+
+@examples(30)
+@given(randoms)
+def test_a_field_equals_its_pairs_in_fog(rng):
+    map, share = random_map(rng, size=rng.choice([8, 24]), signs=""), rng.choice([0.03, 0.2, 0.95])
+    fog = Area(tuple(space[:2] for space in every_space(map) if rng.random() < share), "fog")
+    map = Map(map.width, map.height, map.walls, (fog,))
+    found, expected = field_and_pairs(map, random_space(rng, map), rng.choice([1, 1, 2]))
+    assert found == expected
+
+
+def scribble(rng, size, pieces):
+    """A wandering line of short walls, some of them glass, open or limited."""
+    x, y, turn, walls = rng.randint(0, size), rng.randint(0, size), rng.uniform(0, tau), []
+    odd = [{"kind": "window"}, {"kind": "door", "open": True}, {"sight": Barrier("second")}]
+    for _ in range(pieces):
+        turn += rng.uniform(-0.8, 0.8)
+        end = x + round(2.4 * cos(turn)) / 4, y + round(2.4 * sin(turn)) / 4
+        if not any({(x, y), end} == {wall.start, wall.end} for wall in walls):
+            walls.append(Wall((x, y), end, **(rng.choice(odd) if rng.random() < 0.1 else {})))
+        x, y = end
+    return walls
+
+
+@examples(15)
+@given(randoms)
+def test_lines_past_a_curve_equal_the_exact_reference(rng):
+    map = Map(5, 5, tuple(scribble(rng, 5, 14)))
+    observer, subject = random_space(rng, map, spans=[1]), random_space(rng, map, spans=[1])
+    assert board_of(map).lines([(observer, subject)]) == [reference.lines(map, observer, subject)]
+
+
+@examples(12)
+@given(randoms)
+def test_a_field_equals_its_pairs_among_curves(rng):
+    walls = tuple(wall for _ in range(rng.choice([2, 14])) for wall in scribble(rng, 20, 30))
+    map = Map(20, 20, walls, traced=rng.choice([0, len(walls)]))
+    found, expected = field_and_pairs(map, random_space(rng, map))
+    assert found == expected
 
 
 @examples(100)
