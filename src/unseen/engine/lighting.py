@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from unseen.board import UNPAINTED, Board, Ground
 from unseen.engine.world import World
+from unseen.geometry.steps import over_span
 from unseen.model.distance import gap, squares_apart
-from unseen.model.map import Light, LightLevel, Space
+from unseen.model.map import Light, LightKind, LightLevel, Space
 from unseen.rules.book import Glow
 from unseen.rules.light import DARK, DIM, LEVELS, NORMAL, ambient, carried, glow_of, lit
 from unseen.rules.ruleset import Ruleset
@@ -22,19 +23,26 @@ Array = NDArray[Any]
 class Lighting:
     """Light levels for ordinary eyes and for low-light vision. Arrays are indexed [y, x]."""
 
-    def __init__(self, rules: Ruleset, board: Board, light: LightLevel, lamps: tuple[Light, ...]) -> None:
-        self._rules, self.board, self._light, self._lamps = rules, board, light, lamps
+    def __init__(
+        self, rules: Ruleset, board: Board, light: LightLevel, lamps: tuple[Light, ...], own: LightKind | None = None
+    ) -> None:
+        """With `own`, each square is as someone who stood there with that light would find it."""
+        self._rules, self.board, self._light, self._lamps, self._own = rules, board, light, lamps, own
         self._levels: dict[bool, Array] = {}
+        self._kinds: dict[tuple[int, bool], Array] = {}
         self._spots: dict[tuple[Space, str | None, bool], Spot] = {}
 
     def levels(self, low_light: bool = False) -> Array:
         low_light = low_light and self._rules.game.low_light_doubles
         if low_light not in self._levels:
             unlit, fixed, darkened = _fixed_lights(self._rules, self.board, self._light, low_light)
-            levels = fixed.copy() if self._lamps else fixed
+            levels = fixed.copy() if self._lamps or self._own else fixed
+            if self._own:
+                glow = glow_of(self._rules.game, carried(self._own), low_light)
+                np.maximum(levels, _glow_table(self._rules, glow)[unlit, 0], out=levels)
             for lamp in self._lamps:
                 _shine(self._rules, self.board, lamp, low_light, unlit, levels)
-            if self._lamps and darkened is not None:
+            if levels is not fixed and darkened is not None:
                 levels[darkened] = DARK
             self._levels[low_light] = levels
         return self._levels[low_light]
@@ -58,18 +66,32 @@ class Lighting:
             )
         return self._spots[key]
 
+    def spot_kinds(self, span: int, seeks_shadow: bool) -> Array:
+        """A small number for each square, equal where a creature of this span would find the same `spot`."""
+        if (span, seeks_shadow) not in self._kinds:
+            cover = (Ground.FOLIAGE | Ground.FOG | Ground.SLIT).value
+            code = (self.board.terrains + 1) * 256 + over_span(self.board.ground & cover, span, np.bitwise_and, 0)
+            for low_light in (False, True):
+                code = code * len(LEVELS) + over_span(self.levels(low_light), span, np.maximum, 0)
+            code = code * 2 + self.near_dim_light(span) if seeks_shadow else code
+            self._kinds[span, seeks_shadow] = (np.cumsum(np.bincount(code.ravel()) > 0, dtype=np.int32) - 1)[code]
+        return self._kinds[span, seeks_shadow]
+
     def near_dim_light(self, span: int) -> Array:
         return _near_dim_light(self, self._rules, span)
 
 
-def lighting(rules: Ruleset, world: World) -> Lighting:
-    bearers = [token.creature for token in world.tokens.values() if token.creature.carries]
+def lighting(rules: Ruleset, world: World, roaming: str | None = None) -> Lighting:
+    """A `roaming` creature takes its own light to whichever square is asked about."""
+    bearers = [token.creature for token in world.tokens.values() if token.creature.carries and token.name != roaming]
     lamps = tuple(
         carried(bearer.carries, bearer.space.x + bearer.span / 2, bearer.space.y + bearer.span / 2)
         for bearer in bearers
         if bearer.carries and not bearer.offstage
     )
-    return _lighting(rules, world.board, world.setting.light, lamps)
+    return _lighting(
+        rules, world.board, world.setting.light, lamps, world.tokens[roaming].creature.carries if roaming else None
+    )
 
 
 _lighting = lru_cache(maxsize=32)(Lighting)

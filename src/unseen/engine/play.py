@@ -76,13 +76,13 @@ class Ruling(Struct, frozen=True):
 
 
 def start(rules: Ruleset, scene: Scene, seed: int, dice: Dice | None = None) -> State:
-    table = _Table(State(World(scene.setting), seed), {}, dice)
+    table = Table(State(World(scene.setting), seed), {}, dice)
     return table.state(procedure.begin(rules, scene, table))
 
 
 def play(rules: Ruleset, state: State, step: Step, dice: Dice | None = None) -> Ruling:
     """Play one step. Faces that it does not give come from `dice`, or else from the state's seed."""
-    table = _Table(state, step.dice, dice)
+    table = Table(state, step.dice, dice)
     try:
         world = procedure.resolve(rules, state.world, step, table)
     except Refusal as refusal:
@@ -92,17 +92,20 @@ def play(rules: Ruleset, state: State, step: Step, dice: Dice | None = None) -> 
     return Ruling(step, state, table.state(world), None, tuple(table.events), table.thrown, unused)
 
 
-class _Table:
+class Table:
     """The referee of real play: one memory for each pair, and a face for each die."""
 
-    def __init__(self, state: State, given: Mapping[str, tuple[int, ...]], dice: Dice | None) -> None:
-        self._state, self._given = state, given
+    def __init__(
+        self, state: State, given: Mapping[str, tuple[int, ...]], dice: Dice | None, quiet: bool = False
+    ) -> None:
+        """A `quiet` table keeps no record of its checks."""
+        self._state, self._given, self._quiet = state, given, quiet
         self._seeded = SeededDice(state.seed, state.counts)
         self._dice = dice or self._seeded
         self._changed: dict[str, dict[str, Memory]] = {}
         self._faces = dict(state.faces)
         self._shared: dict[tuple[str, str], int] = {}
-        self._noises: set[Check] = set()
+        self._listened: set[str] = set()
         self.cursors: dict[str, Cursor] = {}
         self.thrown: dict[str, tuple[int, ...]] = {}
         self.events: list[Event] = []
@@ -130,18 +133,17 @@ class _Table:
         verdict, checks, kept = rule(old), [], None
         while isinstance(verdict, Contest):
             faces = self._face(verdict.subject), self._face(verdict.observer)
-            check = _check(verdict, *faces)
             # One roll for a noise is made known to each of the listener's memories, but told once.
-            if check not in self._noises:
-                checks.append(check)
+            if not self._quiet and not (verdict.kind == "noise" and observer in self._listened):
+                checks.append(_check(verdict, *faces))
             if verdict.kind == "noise":
-                self._noises.add(check)
+                self._listened.add(observer)
             kept = faces[1] if verdict.keeps_face else kept
             verdict = verdict.results[verdict.terms.result(faces[0] or 0, faces[1] or 0)]
         new = verdict.memory if kept is None else replace(verdict.memory, kept_face=kept)
         if new is not old:
             self._changed.setdefault(subject, {})[observer] = new
-        if checks or verdict.notable or new.awareness != old.awareness:
+        if not self._quiet and (checks or verdict.notable or new.awareness != old.awareness):
             last_known = new.last_known if isinstance(new.last_known, tuple) else None
             self.record(
                 Finding(

@@ -67,13 +67,7 @@ def sighting(
 ) -> Sighting:
     """What lies between two creatures if they stand in these spaces."""
     eyes, body, setting = observer.creature, subject.creature, world.setting
-    upwind = 0
-    if setting.wind and eyes.senses.scent:
-        upwind = windward(
-            setting.wind,
-            2 * (there.x - here.x) + there.span - here.span,
-            2 * (there.y - here.y) + there.span - here.span,
-        )
+    upwind = windward(setting.wind, here, *there) if setting.wind and eyes.senses.scent else 0
     return Sighting(
         lights.spot(there, setting.terrain, body.plain_sight == "near-dim-light"),
         with_height(rules, eyes, body, spaces_apart(here, there, rules.game.diagonals)),
@@ -89,9 +83,10 @@ def with_height(rules: Ruleset, a: Creature, b: Creature, across: Count) -> Coun
     return squares_apart(across, across * 0 + height, rules.game.diagonals) if height else across
 
 
-def windward(wind: Compass, dx: Count, dy: Count) -> Count:
-    """1 for an offset within 45° of where the wind comes from, -1 within 45° of where it goes, and otherwise 0."""
+def windward(wind: Compass, here: Space, left: Count, top: Count, span: int) -> Count:
+    """1 for a space within 45° of where the wind comes from, -1 within 45° of where it goes, and otherwise 0."""
     x, y = WINDS[wind]
+    dx, dy = 2 * (left - here.x) + span - here.span, 2 * (top - here.y) + span - here.span
     along, across = dx * x + dy * y, abs(dx * y - dy * x)
     side: Count = (along > 0) * (along >= across) * 1 - (along < 0) * (-along >= across) * 1
     return side
@@ -116,15 +111,19 @@ def _screened(world: World, observer: Token, subject: Token) -> bool:
 def _imagined(rules: Ruleset, world: World, observer: str, subject: str, carry: int) -> View:
     """Without a map, two creatures are in plain view unless the GM, the light or their own traits say otherwise."""
     eyes, body, word = world.tokens[observer], world.tokens[subject], world.word(observer, subject)
-    seen = Sighting(
-        _imagined_spot(rules, world, body),
-        screened=body.standing is not None and _screened(world, eyes, body),
-        own_spot=_imagined_spot(rules, world, eyes) if eyes.creature.situations else None,
-    )
+    seen, way = world.sighted(observer, subject) or (_imagined_sighting(rules, world, eyes, body), CLEAR_AIR)
     view = view_of(rules, eyes, body, seen, word)
     if view.sight or not can_hear(eyes.creature):
         return view
-    return heard(view, CLEAR_AIR, world.setting.earshot * carry, word)
+    return heard(view, way, world.setting.earshot * carry, word)
+
+
+def _imagined_sighting(rules: Ruleset, world: World, observer: Token, subject: Token) -> Sighting:
+    return Sighting(
+        _imagined_spot(rules, world, subject),
+        screened=subject.standing is not None and _screened(world, observer, subject),
+        own_spot=_imagined_spot(rules, world, observer) if observer.creature.situations else None,
+    )
 
 
 def _imagined_spot(rules: Ruleset, world: World, token: Token) -> Spot:

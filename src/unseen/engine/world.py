@@ -11,8 +11,9 @@ from unseen.model.map import Door, Square
 from unseen.model.scene import Setting
 from unseen.model.step import Between
 from unseen.rules.facts import Pair
-from unseen.rules.senses import NO_WORD, Word
+from unseen.rules.senses import NO_WORD, Sighting, Word
 from unseen.rules.token import Token
+from unseen.rules.view import Sound
 
 if TYPE_CHECKING:
     from unseen.board import Board
@@ -73,6 +74,10 @@ class World(Struct, frozen=True):
     def word(self, observer: str, subject: str) -> Word:
         words = self.words.get(observer)
         return words.get(subject, NO_WORD) if words else NO_WORD
+
+    def sighted(self, observer: str, subject: str) -> tuple[Sighting, Sound | None] | None:
+        """What lies between two creatures, in a world that has it worked out already in place of a map."""
+        return None
 
     def with_token(self, token: Token) -> "World":
         return replace(self, tokens={**self.tokens, token.name: token})

@@ -1,0 +1,175 @@
+"""Many possible games held as one, in whole numbers.
+
+All observers face the same Stealth die, so their chances cannot be multiplied. But once that face is fixed they are
+independent. So each subject has a weight for each face, and for each face every observer has weights on its memories.
+"""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from operator import add, mul
+
+from unseen.engine.dice import Cursor
+from unseen.engine.world import World
+from unseen.rules.memory import Memory
+
+# A weight for each face of the subject's standing die.
+Weights = tuple[int, ...]
+# One observer's possible memories. None is a weight of 1 on every face.
+Mind = dict[Memory, Weights | None]
+
+
+def times(a: Weights | None, b: Weights | None) -> Weights | None:
+    return a if b is None else b if a is None else tuple(map(mul, a, b))
+
+
+def summed(weights: Iterable[Weights | None], size: int) -> Weights:
+    total: Weights | None = None
+    for more in weights:
+        more = more or (1,) * size
+        total = more if total is None else tuple(map(add, total, more))
+    return total or (0,) * size
+
+
+class Subject:
+    """What observers may know of one creature. A mind is replaced, never changed, so copies can share them."""
+
+    __slots__ = ("faces", "minds")
+
+    def __init__(self, faces: Weights, minds: dict[str, Mind]) -> None:
+        self.faces, self.minds = faces, minds
+
+    def by_face(self) -> Weights:
+        weights = self.faces
+        for mind in self.minds.values():
+            if len(mind) != 1:
+                weights = tuple(map(mul, weights, summed(mind.values(), len(weights))))
+            elif own := next(iter(mind.values())):
+                weights = tuple(map(mul, weights, own))
+        return weights
+
+    def tidy(self) -> list[str]:
+        """Move the weight of each mind that is certain onto the faces. Returns the observers who are uncertain."""
+        uncertain = []
+        for observer, mind in self.minds.items():
+            if len(mind) != 1:
+                uncertain.append(observer)
+                continue
+            [(memory, weights)] = mind.items()
+            if weights is not None:
+                self.faces, self.minds[observer] = tuple(map(mul, self.faces, weights)), {memory: None}
+        return uncertain
+
+    def key(self) -> tuple[object, ...]:
+        return self.faces, *(frozenset(mind.items()) for mind in self.minds.values())
+
+
+class Belief:
+    """Possible games that share a world. Its chance is the product of its subjects' weights, times `weight / scale`."""
+
+    __slots__ = ("cursors", "scale", "shared", "subjects", "weight", "world")
+
+    def __init__(self, world: World, subjects: dict[str, Subject], weight: int = 1, scale: int = 1) -> None:
+        self.world, self.subjects, self.weight, self.scale = world, subjects, weight, scale
+        # Within a step: the given faces used, and the faces that each die rolled against everyone may have shown.
+        self.cursors: dict[str, Cursor] = {}
+        self.shared: dict[tuple[str, str], tuple[int, ...]] = {}
+
+    def copy(self) -> "Belief":
+        subjects = {name: Subject(subject.faces, dict(subject.minds)) for name, subject in self.subjects.items()}
+        twin = Belief(self.world, subjects, self.weight, self.scale)
+        if self.cursors or self.shared:
+            twin.cursors, twin.shared = dict(self.cursors), dict(self.shared)
+        return twin
+
+    def count(self) -> int:
+        return self.weight * math.prod([sum(subject.by_face()) for subject in self.subjects.values()])
+
+
+def chance(beliefs: Iterable[Belief]) -> Fraction:
+    return sum((Fraction(belief.count(), belief.scale) for belief in beliefs), Fraction(0))
+
+
+def forgetting_face(belief: Belief, name: str, faces: Weights) -> Iterator[Belief]:
+    """Before a new Stealth roll, sum over the old face. Faces that left the observers unlike each other stay apart."""
+    subject = belief.subjects[name]
+    uncertain, size = subject.tidy(), len(faces)
+    groups: dict[tuple[tuple[int, ...], ...], int] = {}
+    if len(uncertain) == 1:
+        mind = subject.minds[uncertain[0]]
+        groups[(tuple([sum(times(subject.faces, weights) or ()) for weights in mind.values()]),)] = 1
+    elif not uncertain:
+        groups[()] = sum(subject.faces)
+    else:
+        for face, weight in enumerate(subject.faces):
+            shares = [[w[face] if w else 1 for w in subject.minds[observer].values()] for observer in uncertain]
+            commons = [math.gcd(*share) for share in shares]
+            if weight := weight * math.prod(commons):
+                key = tuple(tuple(n // common for n in share) for share, common in zip(shares, commons, strict=True))
+                groups[key] = groups.get(key, 0) + weight
+    for key, weight in groups.items():
+        part = belief.copy() if len(groups) > 1 else belief
+        own = part.subjects[name]
+        for observer, share in zip(uncertain, key, strict=True):
+            memories = subject.minds[observer]
+            own.minds[observer] = {memory: (n,) * size for memory, n in zip(memories, share, strict=True) if n}
+        own.faces, part.weight, part.scale = faces, part.weight * weight, part.scale * sum(faces)
+        yield part
+
+
+def merged(beliefs: list[Belief]) -> list[Belief]:
+    """As few beliefs as hold the same games. Two are added where they differ in one subject's weights alone."""
+    if len(beliefs) == 1:
+        for subject in beliefs[0].subjects.values():
+            subject.tidy()
+        return beliefs
+    for name in beliefs[0].subjects if beliefs else ():
+        alike: dict[tuple[object, ...], list[Belief]] = {}
+        for belief in beliefs:
+            others = [_reduced(belief, other) for other in belief.subjects if other != name]
+            alike.setdefault((id(belief.world), *others), []).append(belief)
+        beliefs = [belief for group in alike.values() for belief in _added(group, name)]
+    return beliefs
+
+
+def _reduced(belief: Belief, name: str) -> tuple[object, ...]:
+    subject = belief.subjects[name]
+    subject.tidy()
+    if (common := math.gcd(*subject.faces)) > 1:
+        subject.faces, belief.weight = tuple(n // common for n in subject.faces), belief.weight * common
+    return subject.key()
+
+
+def _added(group: list[Belief], name: str) -> list[Belief]:
+    if len(group) == 1:
+        return group
+    # Past the number of ways that the memories can combine, it is cheaper to spell those out.
+    memories = [
+        {m for b in group for m in b.subjects[name].minds[observer]} for observer in group[0].subjects[name].minds
+    ]
+    if math.prod(map(len, memories)) < len(group) or sum(len(kinds) > 1 for kinds in memories) == 1:
+        group = [part for belief in group for part in spelt_out(belief, name)]
+    found: dict[tuple[object, ...], Belief] = {}
+    for belief in group:
+        subject = belief.subjects[name]
+        subject.tidy()
+        known = found.setdefault(subject.key()[1:], belief)
+        if known is not belief:
+            scale = math.lcm(known.scale, belief.scale)
+            a, b = known.weight * scale // known.scale, belief.weight * scale // belief.scale
+            own = known.subjects[name]
+            own.faces = tuple(a * x + b * y for x, y in zip(own.faces, subject.faces, strict=True))
+            known.weight, known.scale = 1, scale
+    return list(found.values())
+
+
+def spelt_out(belief: Belief, name: str) -> Iterator[Belief]:
+    """One belief for each combination of memories of this subject."""
+    subject = belief.subjects[name]
+    uncertain = subject.tidy()
+    for combination in itertools.product(*(subject.minds[observer].items() for observer in uncertain)):
+        part = belief.copy()
+        part.subjects[name].minds.update({o: {m: w} for o, (m, w) in zip(uncertain, combination, strict=True)})
+        if any(part.subjects[name].by_face()):
+            yield part

@@ -1,0 +1,94 @@
+"""What odds are asked about: a game, the steps to come, and who is to stay unnoticed."""
+
+from collections.abc import Collection, Sequence
+
+from unseen.analysis.traces import Recordings
+from unseen.engine.play import State
+from unseen.engine.world import World
+from unseen.model.creature import NEUTRAL, Creature
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.scene import Scene
+from unseen.model.step import Step
+from unseen.rules.facts import Pair
+from unseen.rules.ruleset import Ruleset
+
+GM_STEPS = ("set", "add", "remove", "investigate")
+
+
+class Case:
+    """A scene from its opening, whose dice are open too, or a game from some state."""
+
+    def __init__(self, rules: Ruleset, start: Scene | State, steps: Sequence[Step], who: Sequence[str]) -> None:
+        self.rules, self.steps = rules, tuple(steps)
+        self.opening = start if isinstance(start, Scene) else None
+        self.state = State(World(start.setting), 0) if isinstance(start, Scene) else start
+        cast = start.creatures if isinstance(start, Scene) else [t.creature for t in start.world.tokens.values()]
+        added = [c for step in steps if step.do == "add" for c in step.scene_keys.get("creatures", ())]
+        self.cast: dict[str, Creature] = {creature.name: creature for creature in (*cast, *added)}
+        self.names = self._named(who)
+        # Each counts from its own first step, and one that takes none from the first that any of them takes.
+        firsts = {
+            name: next((at for at, step in enumerate(steps) if self._takes(name, step)), None) for name in self.names
+        }
+        earliest = min((at for at in firsts.values() if at is not None), default=0)
+        self.firsts = {name: earliest if at is None else at for name, at in firsts.items()}
+        self._guarded: dict[tuple[int, tuple[str, ...]], tuple[World, frozenset[Pair]]] = {}
+        self._recordings: dict[frozenset[str] | None, list[Recordings]] = {}
+
+    def _named(self, who: Sequence[str]) -> tuple[str, ...]:
+        names: list[str] = []
+        for word in who:
+            exact = [word] if word in self.cast else []
+            alike = [name for name in self.cast if name.casefold() == word.casefold()]
+            side = [name for name, creature in self.cast.items() if creature.side.casefold() == word.casefold()]
+            if not (found := exact or alike or side):
+                known = [*self.cast, *dict.fromkeys(creature.side for creature in self.cast.values())]
+                raise BadInput(f'there is no creature or side called "{word}". {suggestion(word, known)}')
+            names += found
+        return tuple(dict.fromkeys(names))
+
+    def one_name(self) -> str:
+        if len(self.names) != 1:
+            raise BadInput(f"this is for one creature at a time. Choose from: {', '.join(self.names)}.")
+        return self.names[0]
+
+    def _takes(self, name: str, step: Step) -> bool:
+        return step.do not in GM_STEPS and (name in step.who or self.cast[name].side in step.who)
+
+    def pairs(self) -> list[Pair]:
+        """Every pair that could come to count. Anyone whose side the GM changes may turn out a foe."""
+        turncoats = {word for step in self.steps if "side" in step.creature_keys for word in step.who}
+        return [
+            (observer.name, name)
+            for observer in self.cast.values()
+            for name in self.names
+            if observer.name != name
+            and (
+                observer.side not in (NEUTRAL, self.cast[name].side)
+                or not turncoats.isdisjoint((observer.name, observer.side, name, self.cast[name].side))
+            )
+        ]
+
+    def counting_at(self, index: int) -> tuple[str, ...]:
+        """Who has to be unnoticed after the step with this index. The opening is -1, and counts if no step follows."""
+        return tuple(name for name, first in self.firsts.items() if first <= index or not self.steps)
+
+    def guarded(self, names: tuple[str, ...], world: World) -> frozenset[Pair]:
+        key = (id(world), names)
+        if key not in self._guarded:
+            self._guarded[key] = world, guarded_pairs(names, world)
+        return self._guarded[key][1]
+
+    def recordings(self, follows: Collection[str] | None) -> list[tuple[int, Recordings]]:
+        """With the index of each one's step."""
+        key = None if follows is None else frozenset(follows)
+        if key not in self._recordings:
+            parts: list[Step | Scene] = [*([self.opening] if self.opening else []), *self.steps]
+            self._recordings[key] = [Recordings(self.rules, part, key) for part in parts]
+        return list(enumerate(self._recordings[key], -1 if self.opening else 0))
+
+
+def guarded_pairs(names: Collection[str], world: World) -> frozenset[Pair]:
+    """Neutral creatures observe, but are left out of odds."""
+    foes = [(foe, name) for name in names if name in world.tokens for foe in world.foes(name)]
+    return frozenset(pair for pair in foes if world.tokens[pair[0]].creature.side != NEUTRAL)

@@ -1,0 +1,239 @@
+"""Taking beliefs through a step: the referee that counts where play rolls."""
+
+import collections
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+
+from unseen.analysis.beliefs import Belief, Mind, Subject, forgetting_face, merged, spelt_out, times
+from unseen.analysis.tallies import Counter, SharedDie, mind_of
+from unseen.analysis.traces import Asking, Looking, Recordings, Rolling, Trace
+from unseen.engine.play import State
+from unseen.engine.world import World
+from unseen.rules.contest import FACES, Outcome
+from unseen.rules.facts import Pair, Question
+from unseen.rules.memory import STRANGER
+
+# Past these, in any one step, an exact answer costs too much.
+MOST_BELIEFS = 2000
+MOST_RECORDINGS = 200
+
+# The pairs in a world for which a question must not come true.
+Guarded = Callable[[World], Collection[Pair]]
+
+
+class Untracked(Exception):
+    """The step depends on pairs that were left out. Count again with them in."""
+
+    def __init__(self, pairs: Collection[Pair]) -> None:
+        self.pairs = pairs
+
+
+class TooCoupled(Exception):
+    """The possible games are too many to count."""
+
+
+class _CannotUndo(Exception):
+    """The step is refused in only some of the games that it had already changed."""
+
+
+class Count:
+    """Follows some pairs' memories through steps, dropping the games in which `fatal` comes true of one at `stake`."""
+
+    def __init__(
+        self, pairs: Collection[Pair], fatal: Question, stake: Collection[Pair], standing: range = FACES
+    ) -> None:
+        self.pairs, self._fatal, self._stake, self._standing = dict.fromkeys(pairs), fatal, stake, standing
+        appearances = collections.Counter(name for pair in self.pairs for name in pair)
+        self._lone = {name for name, count in appearances.items() if count == 1}
+        self._even = (1,) * len(standing)
+        # Looks counted beyond those that one belief would need.
+        self.work = 0
+
+    def belief(self, state: State) -> Belief:
+        subjects: dict[str, Subject] = {}
+        for observer, name in self.pairs:
+            subject = subjects.setdefault(name, Subject(self._certain(state.faces.get(name, self._standing[0])), {}))
+            subject.minds[observer] = {state.memory(observer, name): None}
+        return Belief(state.world, subjects)
+
+    def _certain(self, face: int) -> tuple[int, ...]:
+        return tuple(int(other == face) for other in self._standing)
+
+    def step(self, beliefs: Sequence[Belief], recordings: Recordings, guarded: Guarded) -> list[Belief]:
+        """The beliefs after a step. Those given are left as they were."""
+        done: list[Belief] = []
+        for belief in beliefs:
+            try:
+                done += self._through(belief, recordings, guarded, len(done))
+            except _CannotUndo:
+                try:
+                    for atom in self._atoms(belief):
+                        done += self._through(atom, recordings, guarded, len(done))
+                except _CannotUndo:
+                    raise TooCoupled from None
+        self.work += max(len(done) - 1, 0) * len(self.pairs)
+        return merged(done)
+
+    def _through(self, start: Belief, recordings: Recordings, guarded: Guarded, others: int) -> list[Belief]:
+        counter, guess = Counter(self._standing, recordings.given, self._lone), partial(_guess, start)
+        done: list[Belief] = []
+        # Each with the answers so far, the entry to go on from, and what it would be if the step were refused.
+        waiting: list[tuple[Belief, tuple[bool, ...], int, Belief | None]] = [(start.copy(), (), 0, start)]
+        while waiting:
+            if others + len(done) + len(waiting) > MOST_BELIEFS or len(recordings) > MOST_RECORDINGS:
+                raise TooCoupled
+            belief, answers, first, undone = waiting.pop()
+            trace = recordings.trace(start.world, answers, guess)
+            for at in trace.positions(self.pairs):
+                if at < first:
+                    continue
+                entry = trace.entries[at]
+                if isinstance(entry, Looking):
+                    parts = self._look(belief, entry, counter, partial(self._beware, trace, at, recordings))
+                    if parts is not None:
+                        waiting += [(part, answers, at, None) for part in parts]
+                        break
+                elif isinstance(entry, Asking):
+                    sides = self._ask(belief, entry)
+                    if sides != [(belief, entry.answers[-1])]:
+                        whole = undone if len(sides) == 1 else None
+                        clean = undone is not None and not any(
+                            isinstance(e, Looking | Rolling) for e in trace.entries[:at]
+                        )
+                        waiting += [
+                            (part, (*entry.answers[:-1], yes), at + 1, part.copy() if clean else whole)
+                            for part, yes in sides
+                        ]
+                        break
+                    answers = entry.answers
+                elif isinstance(entry, Rolling):
+                    parts = self._roll(belief, entry, counter, partial(self._beware, trace, at, recordings))
+                    if len(parts) != 1 or parts[0] is not belief:
+                        waiting += [(part, answers, at + 1, None) for part in parts]
+                        break
+                elif not self._cull(belief, guarded(trace.world or start.world)):
+                    break
+            else:
+                if trace.world is not None:
+                    belief.world, belief.cursors, belief.shared = trace.world, {}, {}
+                    done.append(belief)
+                elif undone is None:
+                    raise _CannotUndo
+                else:
+                    for unchanged in self.culled([undone], guarded(start.world)):
+                        unchanged.world = recordings.same(start.world)
+                        done.append(unchanged)
+        return done
+
+    def _beware(self, trace: Trace, at: int, recordings: Recordings, who: str) -> None:
+        """A given face goes to its creature's first roll, which may be one that is not being counted."""
+        if who in recordings.given:
+            earlier = [entry.pair for entry in trace.entries[:at] if isinstance(entry, Looking)]
+            if missing := [pair for pair in earlier if pair[0] == who and pair not in self.pairs]:
+                raise Untracked(missing)
+
+    def _look(
+        self, belief: Belief, look: Looking, counter: Counter, beware: Callable[[str], None]
+    ) -> list[Belief] | None:
+        """Update the belief in place, or else return the parts to try the look on instead."""
+        observer, name = look.pair
+        minds = belief.subjects[name].minds
+        mind = minds[observer]
+        if len(mind) == 1:
+            [(memory, weights)] = mind.items()
+            if isinstance(verdict := look[memory], Outcome):
+                minds[observer] = {verdict.memory: weights}
+                return None
+        beware(observer)
+        if len(mind) > 1 and counter.gives(observer, name):
+            return [_knowing(belief, look.pair, {memory: weights}) for memory, weights in mind.items()]
+        try:
+            tallies = [
+                (after, product, throws)
+                for memory, weights in mind.items()
+                for after, more, throws in counter.tallies(belief, look[memory])
+                if (product := times(weights, more)) is None or any(product)
+            ]
+        except SharedDie as die:
+            return [_showing(belief, die.key, group) for group in die.groups]
+        if not tallies:
+            return []
+        minds[observer], throws = mind_of(tallies, len(self._standing))
+        belief.scale *= throws
+        return None
+
+    def _roll(self, belief: Belief, roll: Rolling, counter: Counter, beware: Callable[[str], None]) -> list[Belief]:
+        name = roll.stealth.who
+        if name in belief.subjects:
+            beware(name)
+        face = counter.face_for(belief, name, roll.die)
+        if name not in belief.subjects:
+            return [belief]
+        return list(forgetting_face(belief, name, self._even if face is None else self._certain(face)))
+
+    def _ask(self, belief: Belief, ask: Asking) -> list[tuple[Belief, bool]]:
+        """The belief split by the answer. "Anyone" is the first that says yes, so each part keeps its form."""
+        few, many = sorted((self.pairs, ask.pairs), key=len)
+        unsure = []
+        for observer, name in [pair for pair in few if pair in many]:
+            mind = belief.subjects[name].minds[observer]
+            yes = {memory: weights for memory, weights in mind.items() if ask.question(memory)}
+            if len(yes) == len(mind):
+                return [(belief, True)]
+            if yes:
+                unsure.append(((observer, name), yes, {m: w for m, w in mind.items() if m not in yes}))
+        sides = []
+        for pair, yes, no in unsure:
+            sides.append((_knowing(belief, pair, yes), True))
+            belief = _knowing(belief, pair, no)
+        if (not unsure or belief.count()) and (missing := [pair for pair in ask.pairs if pair not in self.pairs]):
+            raise Untracked(missing)
+        return [side for side in (*sides, (belief, False)) if not unsure or side[0].count()]
+
+    def _cull(self, belief: Belief, guarded: Collection[Pair]) -> bool:
+        """Drop the games that are lost, and say whether any are left."""
+        for pair in self._stake:
+            minds = belief.subjects[pair[1]].minds
+            if pair in guarded and any(map(self._fatal, mind := minds[pair[0]])):
+                minds[pair[0]] = {m: w for m, w in mind.items() if not self._fatal(m)}
+        return all(any(subject.by_face() if subject.tidy() else subject.faces) for subject in belief.subjects.values())
+
+    def culled(self, beliefs: Sequence[Belief], guarded: Collection[Pair]) -> list[Belief]:
+        return [copy for belief in beliefs if self._cull(copy := belief.copy(), guarded)]
+
+    def _atoms(self, belief: Belief) -> Iterator[Belief]:
+        """The belief with nothing left uncertain, so that no question can split it."""
+        parts = [belief.copy()]
+        for name in belief.subjects:
+            finer = []
+            for part in (one for whole in parts for one in spelt_out(whole, name)):
+                for face, weight in zip(self._standing, part.subjects[name].by_face(), strict=True):
+                    if weight:
+                        finer.append(atom := part.copy())
+                        minds = {observer: dict.fromkeys(mind) for observer, mind in part.subjects[name].minds.items()}
+                        atom.subjects[name], atom.weight = Subject(self._certain(face), minds), atom.weight * weight
+                if len(finer) > MOST_BELIEFS:
+                    raise TooCoupled
+            parts = finer
+        return iter(parts)
+
+
+def _guess(belief: Belief, pairs: Sequence[Pair], question: Question) -> bool:
+    """The likely answer, from the memories before the step. A wrong guess only costs another recording."""
+    for observer, name in pairs:
+        subject = belief.subjects.get(name)
+        if any(map(question, subject.minds.get(observer, (STRANGER,)) if subject else (STRANGER,))):
+            return True
+    return False
+
+
+def _knowing(belief: Belief, pair: Pair, mind: Mind) -> Belief:
+    part = belief.copy()
+    part.subjects[pair[1]].minds[pair[0]] = mind
+    return part
+
+
+def _showing(belief: Belief, die: tuple[str, str], faces: tuple[int, ...]) -> Belief:
+    part = belief.copy()
+    part.weight, part.scale, part.shared[die] = part.weight * len(faces), part.scale * len(belief.shared[die]), faces
+    return part

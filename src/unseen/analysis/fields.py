@@ -1,0 +1,147 @@
+"""One observer's view of every square at once.
+
+Squares fall into a few kinds that the rules cannot tell apart, but for what the way to them adds to a check. So the
+ordinary rules are called once for each kind, and the way is a separate term.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+from numpy.typing import NDArray
+
+from unseen.board import Lines, SoundField
+from unseen.engine.lighting import Lighting, lighting
+from unseen.engine.survey import sighting, windward, with_height
+from unseen.engine.world import World
+from unseen.model.distance import gap, squares_apart
+from unseen.model.map import Space
+from unseen.rules.checks import way_modifiers
+from unseen.rules.contest import total
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.senses import Sighting, can_hear, heard, scent_range, view_of
+from unseen.rules.token import Token
+from unseen.rules.view import Sound, View
+
+Array = NDArray[Any]
+
+
+class Sample(Struct, frozen=True):
+    """One square of a kind."""
+
+    sighting: Sighting
+    sound: Sound | None
+    view: View
+    # What its way adds to the observer's lead.
+    way: int
+    # For a sleeper: how much more it would add once the sleeper could see.
+    waking: int = 0
+
+
+class Field(Struct, frozen=True):
+    """Only the squares in `squares`, as indexes into the flattened map, can be perceived at all."""
+
+    squares: Array
+    # For each of them, its index in `samples`, and what its way adds to the observer's lead.
+    kinds: Array
+    ways: Array
+    samples: list[Sample]
+
+
+def field_of(rules: Ruleset, world: World, lights: Lighting, observer: Token, subject: Token) -> Field:
+    """The subject is thought of as standing on each square in turn."""
+    board, setting, eyes, body = lights.board, world.setting, observer.creature, subject.creature
+    here, span, word = eyes.space, body.span, world.word(observer.name, subject.name)
+    lines = board.lines_from(here, span)
+    sound = board.hearing(here, setting.earshot, rules.game.diagonals).field(span)
+    reaches = _sense_reaches(rules, observer, subject)
+
+    perceived = lines.sight | sound.heard
+    if (
+        word.cover
+        or word.distance is not None
+        or eyes.senses.scent
+        or eyes.senses.tremorsense
+        or eyes.senses.blindsense
+        or eyes.senses.blindsight
+    ):
+        everywhere = np.indices(perceived.shape)
+        perceived = perceived | (_apart(rules, observer, subject, *everywhere) <= max(reaches))
+        perceived |= bool(word.cover or word.distance is not None)
+    squares = np.flatnonzero(perceived & board.standable(span))
+    y, x = np.divmod(squares, board.width)
+    apart = _apart(rules, observer, subject, y, x) if word.distance is None else np.full(len(squares), word.distance)
+    parts = [part.ravel()[squares] for part in lines]
+    ears = SoundField(0, 0, *(part.ravel()[squares] for part in sound[2:]))
+    by_sight, by_ear = _ways(rules, apart, ears, word.distance is not None)
+
+    code = lights.spot_kinds(span, body.plain_sight == "near-dim-light").ravel()[squares].astype(np.intp)
+    for part, count in (*zip(parts, (2, 2, 5, 2, 2), strict=True), (ears.heard, 2)):
+        code = code * count + part
+    code = code * (len(reaches) + 1) + np.searchsorted(reaches, apart)
+    if setting.wind and eyes.senses.scent:
+        code = code * 3 + windward(setting.wind, here, x, y, span) + 1
+    waking = np.zeros_like(by_ear) if eyes.awake else (by_sight - by_ear) * (parts[0] | bool(word.cover))
+    _, firsts, kinds = np.unique(code * 4096 + waking, return_index=True, return_inverse=True)
+
+    samples = []
+    for at in firsts.tolist():
+        there = Space(int(x[at]), int(y[at]), span)
+        seen = sighting(
+            rules, world, lights, observer, subject, here, there, Lines(*(part[at].item() for part in parts))
+        )
+        way = Sound(int(ears.squares[at]), int(ears.doors[at]), int(ears.walls[at])) if ears.heard[at] else None
+        view = view_of(rules, observer, subject, seen, word)
+        if not view.sight and can_hear(eyes):
+            view = heard(view, way, setting.earshot, word)
+        samples.append(Sample(seen, way, view, _lead(rules, view.squares, view.sound), int(waking[at])))
+    hears = np.array([sample.view.sound is not None for sample in samples], bool)
+    return Field(squares, kinds, np.where(hears[kinds], by_ear, by_sight), samples)
+
+
+def sample_at(rules: Ruleset, world: World, observer: str, subject: str) -> tuple[Sighting, Sound | None]:
+    """What lies between two creatures where they really stand."""
+    tokens = world.tokens[observer], world.tokens[subject]
+    here, there = (token.creature.space for token in tokens)
+    way = world.board.hearing(here, world.setting.earshot, rules.game.diagonals).at(there)
+    lines = world.board.lines_from(here, there.span)
+    own = Lines(*(part[there.y, there.x].item() for part in lines))
+    return sighting(rules, world, lighting(rules, world), *tokens, here, there, own), way and Sound(*way)
+
+
+def banded(view: View) -> View:
+    """The view with its way left out, so that those of different squares and observers compare equal."""
+    return replace(view, squares=min(view.squares or 0, 2), sound=view.sound and Sound(None))
+
+
+def _apart(rules: Ruleset, observer: Token, subject: Token, y: Array, x: Array) -> Array:
+    here, span = observer.creature.space, subject.creature.span
+    across = squares_apart(gap(here.x, here.span, x, span), gap(here.y, here.span, y, span), rules.game.diagonals)
+    return with_height(rules, observer.creature, subject.creature, across)
+
+
+def _sense_reaches(rules: Ruleset, observer: Token, subject: Token) -> list[float]:
+    """The distances at which something changes for this observer, besides the way."""
+    senses = observer.creature.senses
+    scents = [scent_range(rules, senses.scent, subject.creature, upwind) for upwind in (-1, 0, 1)]
+    return sorted({0, 1, *scents, *(reach for sense, reach in asdict(senses).items() if sense != "scent")})
+
+
+def _ways(rules: Ruleset, apart: Array, ears: SoundField, ruled: bool) -> tuple[Array, Array]:
+    """What the way adds for an observer that sees, and for one that listens."""
+    length = apart if ruled else np.maximum(apart, ears.squares)
+    by_length = _by_length(rules, int(length.max(initial=0)) // 64 * 64 + 64)
+    door, wall = (_lead(rules, 0, Sound(0, *barrier)) - by_length[0] for barrier in ((1, 0), (0, 1)))
+    return by_length[apart], by_length[length] + door * ears.doors.astype(np.intp) + wall * ears.walls.astype(np.intp)
+
+
+@lru_cache(maxsize=32)
+def _by_length(rules: Ruleset, count: int) -> Array:
+    return np.array([_lead(rules, squares, None) for squares in range(count)])
+
+
+def _lead(rules: Ruleset, squares: int | None, sound: Sound | None) -> int:
+    stealth, perception = way_modifiers(rules, View(squares=squares, sound=sound))
+    return total(perception) - total(stealth)

@@ -1,0 +1,119 @@
+"""Summing one look over its dice: how many throws lead to each memory, for each face of the standing die."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from unseen.analysis.beliefs import Belief, Mind, Weights, summed, times
+from unseen.engine.dice import Cursor, given_face
+from unseen.rules.contest import FACES, STANDING, Contest, Die, Outcome, Side, Terms, Verdict
+from unseen.rules.memory import Memory
+
+ALL_FACES = tuple(FACES)
+NO_DIE = (0,)
+# A memory, the throws that lead to it, and the number of throws in all.
+Tally = tuple[Memory, Weights | None, int]
+
+
+class SharedDie(Exception):
+    """A die that other looks will read too. The belief has to be split into these groups of its faces."""
+
+    def __init__(self, key: tuple[str, str], groups: list[tuple[int, ...]]) -> None:
+        self.key, self.groups = key, groups
+
+
+class Counter:
+    """Counts the verdicts of one step. `standing` are the faces that a standing die may show."""
+
+    def __init__(self, standing: range, given: dict[str, tuple[int, ...]], lone: set[str]) -> None:
+        """`lone` are the creatures in only one of the pairs counted, whose dice no second look can read."""
+        self._standing, self._given, self._lone = standing, given, lone
+
+    def gives(self, *names: str) -> bool:
+        return any(name in self._given for name in names)
+
+    def face_for(self, belief: Belief, who: str, die: Die) -> int | None:
+        """The face that the die is known to show, if it is."""
+        if die.fixed is not None or who not in self._given:
+            return die.fixed
+        face, belief.cursors[who] = given_face(self._given[who], belief.cursors.get(who, Cursor()), die)
+        return face
+
+    def tallies(self, belief: Belief, verdict: Verdict) -> list[Tally]:
+        if isinstance(verdict, Outcome):
+            return [(verdict.memory, None, 1)]
+        subject = None if verdict.subject.die == STANDING else self._faces(belief, verdict, verdict.subject)
+        observer = self._faces(belief, verdict, verdict.observer)
+        found: list[Tally] = []
+        throws = len(observer) * len(subject or NO_DIE)
+        for faces in [(face,) for face in observer] if verdict.keeps_face else [observer]:
+            for result, weights in zip(
+                verdict.results, _table(verdict.terms, self._standing, subject, faces), strict=True
+            ):
+                for memory, more, more_throws in self.tallies(belief, result) if weights else ():
+                    kept = replace(memory, kept_face=faces[0]) if verdict.keeps_face else memory
+                    found.append((kept, times(weights, more), throws * more_throws))
+        return found
+
+    def _faces(self, belief: Belief, contest: Contest, side: Side) -> tuple[int, ...]:
+        die = side.die
+        if die is None:
+            return NO_DIE
+        key = (side.who, die.purpose)
+        if die.against is not None or key not in belief.shared:
+            face = self.face_for(belief, side.who, die) if self._given else die.fixed
+            faces = ALL_FACES if face is None else (face,)
+            nested = any(isinstance(result, Contest) for result in contest.results) if die.against is None else False
+            if die.against is not None or (face is None and side.who in self._lone and not nested):
+                return faces
+            belief.shared[key] = faces
+        groups: dict[object, list[int]] = {}
+        for face in belief.shared[key]:
+            groups.setdefault(self._effect(contest, side, face), []).append(face)
+        if len(groups) > 1:
+            raise SharedDie(key, [tuple(group) for group in groups.values()])
+        return belief.shared[key][:1]
+
+    def _effect(self, contest: Contest, side: Side, face: int) -> object:
+        """Equal for two faces that this contest cannot tell apart."""
+        other = contest.observer if side is contest.subject else contest.subject
+        if other.die not in (None, STANDING) or any(isinstance(result, Contest) for result in contest.results):
+            return face
+        if side is contest.subject:
+            return contest.terms.result(face, 0)
+        return _table(contest.terms, self._standing, None if other.die else NO_DIE, (face,))
+
+
+def mind_of(tallies: list[Tally], size: int) -> tuple[Mind, int]:
+    """The tallies over one number of throws, and that number."""
+    throws = max([tally[2] for tally in tallies])
+    mind: Mind = {}
+    for memory, weights, own in tallies:
+        if own != throws:
+            weights = times(weights, (throws // own,) * size)
+        mind[memory] = summed((mind[memory], weights), size) if memory in mind else weights
+    return mind, throws
+
+
+@lru_cache(maxsize=4096)
+def _table(
+    terms: Terms, standing: range, subject: tuple[int, ...] | None, observer: tuple[int, ...]
+) -> tuple[Weights | None, ...]:
+    """For each result, the throws that give it on each standing face; None if there are none at all."""
+    if subject is None:
+        rows = [_row(terms.margins, _lead(terms, face), observer) for face in standing]
+    else:
+        row = summed([_row(terms.margins, _lead(terms, face), observer) for face in subject], 0)
+        rows = [row] * len(standing)
+    return tuple(column if any(column) else None for column in zip(*rows, strict=True))
+
+
+def _lead(terms: Terms, face: int) -> int:
+    subject, observer = terms.totals(face, 0)
+    return observer - subject
+
+
+@lru_cache(maxsize=4096)
+def _row(margins: tuple[int, ...], lead: int, faces: tuple[int, ...]) -> tuple[int, ...]:
+    results = [Terms(0, lead, margins).result(0, face) for face in faces]
+    return tuple(results.count(result) for result in range(len(margins) + 1))

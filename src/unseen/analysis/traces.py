@@ -1,0 +1,147 @@
+"""The procedure, recorded: the looks, rolls and questions of a step, so that they can be gone through many times.
+
+A step's course depends only on the world and on the answers to its questions, so one recording serves every
+throw of the dice that gives those answers.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from unseen.engine import procedure
+from unseen.engine.events import Event
+from unseen.engine.referee import Look, Referee, Refusal, Witness
+from unseen.engine.world import World
+from unseen.model.scene import Scene
+from unseen.model.step import Step
+from unseen.rules.contest import Die, Side, Verdict
+from unseen.rules.facts import Ask, Pair, Question
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Ruleset
+
+
+class Looking(dict[Memory, Verdict]):
+    """One look, which remembers its verdict on each memory."""
+
+    __slots__ = ("pair", "rule")
+
+    def __init__(self, pair: Pair, rule: Look) -> None:
+        self.pair, self.rule = pair, rule
+
+    def __missing__(self, memory: Memory) -> Verdict:
+        verdict = self[memory] = self.rule(memory)
+        return verdict
+
+
+class Rolling:
+    __slots__ = ("die", "stealth")
+
+    def __init__(self, stealth: Side, die: Die) -> None:
+        self.stealth, self.die = stealth, die
+
+
+class Asking:
+    __slots__ = ("answers", "pairs", "question")
+
+    def __init__(self, pairs: Sequence[Pair], question: Question, answers: tuple[bool, ...]) -> None:
+        # `answers` are all those so far, ending with the one that this recording took.
+        self.pairs, self.question, self.answers = dict.fromkeys(pairs), question, answers
+
+
+class Settling:
+    """The moment at which the step's awareness counts."""
+
+
+Entry = Looking | Rolling | Asking | Settling
+
+
+class Trace:
+    """A referee that only takes notes. Past the answers it was given, it goes by a guess."""
+
+    def __init__(self, follows: Collection[str] | None, answers: tuple[bool, ...], guess: Ask) -> None:
+        self._follows, self._given, self._guess = follows, answers, guess
+        self.entries: list[Entry] = []
+        self.answers: tuple[bool, ...] = ()
+        # The world afterwards; None if the step is refused.
+        self.world: World | None = None
+        self._looks: dict[Pair, list[int]] = {}
+        self._others: list[int] = []
+
+    def positions(self, pairs: Collection[Pair]) -> list[int]:
+        """Where the entries are that concern these pairs, at a cost that does not grow with the other pairs."""
+        looks = self._looks
+        return sorted([*self._others, *(at for pair in pairs if pair in looks for at in looks[pair])])
+
+    def follows(self, subject: str) -> bool:
+        return self._follows is None or subject in self._follows
+
+    def look(self, observer: str, subject: str, rule: Look) -> None:
+        self._looks.setdefault((observer, subject), []).append(len(self.entries))
+        self.entries.append(Looking((observer, subject), rule))
+
+    def roll(self, stealth: Side, die: Die) -> None:
+        self._add(Rolling(stealth, die))
+
+    def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
+        if not pairs:
+            return False
+        asked = len(self.answers)
+        self.answers += (self._given[asked] if asked < len(self._given) else self._guess(pairs, question),)
+        self._add(Asking(pairs, question, self.answers))
+        return self.answers[-1]
+
+    def settled(self) -> None:
+        self._add(Settling())
+
+    def record(self, event: Event) -> None:
+        pass
+
+    def describe(self, events: Callable[[Witness], Sequence[Event]]) -> None:
+        pass
+
+    def _add(self, entry: Entry) -> None:
+        self._others.append(len(self.entries))
+        self.entries.append(entry)
+
+
+class Recordings:
+    """Every course that one step has been seen to take. Equal worlds come out as one object, so `is` compares them."""
+
+    def __init__(self, rules: Ruleset, step: Step | Scene, follows: Collection[str] | None) -> None:
+        """A scene stands for its opening. `follows` are the subjects that matter, or None for all."""
+        self._rules, self.step = rules, step
+        self.given = step.dice if isinstance(step, Step) else {}
+        # Which roll gets a given face depends on all the others.
+        self._follows = None if self.given else follows
+        self._traces: dict[tuple[int, tuple[bool, ...]], Trace] = {}
+        self._worlds: list[World] = []
+        self._starts: list[World] = []
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def trace(self, world: World, answers: tuple[bool, ...], guess: Ask) -> Trace:
+        """A recording from this world whose answers begin with these."""
+        if trace := self._traces.get((id(world), answers)):
+            return trace
+        trace = Trace(self._follows, answers, guess)
+        run: Callable[[Referee], World]
+        if isinstance(self.step, Scene):
+            run = partial(procedure.begin, self._rules, self.step)
+        else:
+            run = partial(procedure.resolve, self._rules, world, self.step)
+        try:
+            trace.world = self.same(run(trace))
+        except Refusal:
+            trace.world = None
+        # Holding the world keeps its id from being used again.
+        self._starts.append(world)
+        for count in range(len(answers), len(trace.answers) + 1):
+            self._traces[id(world), trace.answers[:count]] = trace
+        return trace
+
+    def same(self, world: World) -> World:
+        for known in self._worlds:
+            if known is world or known == world:
+                return known
+        self._worlds.append(world)
+        return world

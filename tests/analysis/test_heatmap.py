@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from tests.generated import scene_data
+from unseen import BadInput
+from unseen.analysis.heatmap import heatmap
+from unseen.analysis.odds import odds
+from unseen.formats.scene import scene_from
+from unseen.rulesets import NAMES
+
+
+def by_odds(data, square):
+    """What the heat map promises for one square, asked as an ordinary script."""
+    rogue = {key: value for key, value in data["creatures"]["rogue"].items() if key not in ("hiding", "patrol")}
+    rogue |= {"at": list(square), "traits": [trait for trait in rogue.get("traits", ()) if trait != "asleep"]}
+    foes = [name for name, creature in data["creatures"].items() if creature["side"] != "party"]
+    scene = data | {
+        "creatures": data["creatures"] | {"rogue": rogue},
+        "between": [*data.get("between", ()), {"observer": foes, "subject": "rogue", "awareness": "unaware"}],
+        "script": [{"who": "rogue", "do": "hide"}, {"who": "rogue", "do": "end_turn"}],
+    }
+    return odds(scene_from(scene), "rogue").unnoticed.value
+
+
+@pytest.mark.parametrize("rules", NAMES)
+@pytest.mark.parametrize("seed", range(4))
+def test_each_square_has_the_odds_of_hiding_there(rules, seed):
+    data = scene_data(seed, rules, mapped=True, steps=0, dice=False)
+    chances = heatmap(scene_from(data), "rogue")
+    squares = np.argwhere(~np.isnan(chances)).tolist()
+    assert squares
+    for y, x in squares:
+        assert chances[y, x] == pytest.approx(float(by_odds(data, (x, y))), abs=1e-12), (x, y)
+
+
+def corridor(rules="pf1-house", drawing=".::,#.\n", rogue=None, guard=None, **more):
+    creatures = {
+        "rogue": {"side": "party", "at": [1, 0], "stealth": 5} | (rogue or {}),
+        "guard": {"side": "watch", "at": [0, 0], "perception": 5} | (guard or {}),
+    }
+    return {"rules": rules, "map": drawing, "creatures": creatures} | more
+
+
+def test_walls_and_other_creatures_have_no_chance_to_show():
+    chances = heatmap(scene_from(corridor()), "rogue")
+    assert np.isnan(chances[0]).tolist() == [True, False, False, False, True, False]
+
+
+def test_sneaking_in_needs_less_cover_than_starting_to_hide():
+    scene = scene_from(corridor("dnd4e"))
+    assert heatmap(scene, "rogue")[0, 1] == 0
+    # 11 or more on the die beats a passive 15.
+    assert heatmap(scene, "rogue", sneaking=True)[0, 1] == pytest.approx(10 / 20)
+
+
+def test_sneaking_onto_noisy_ground_takes_its_penalty():
+    scene = scene_from(corridor(drawing="..,,\n", light="dim", rogue={"at": [3, 0]}))
+    # At 10 ft the guard is 1 behind; on gravel it is 4 ahead, and loses 16 + 15 + ... + 1 throws of 400.
+    assert heatmap(scene, "rogue", sneaking=True)[0, 2] == pytest.approx(136 / 400)
+    assert heatmap(scene, "rogue")[0, 2] == pytest.approx(229 / 400)
+
+
+def test_a_later_round_has_the_patrol_and_its_torch_further_on():
+    guard = {"patrol": [[0, 0], [12, 0]], "carries": "torch"}
+    scene = scene_from(corridor("dnd4e", "." * 14 + "\n", {"at": [13, 0]}, guard, light="dark"))
+    first, second = (heatmap(scene, "rogue", round=round)[0] for round in (1, 2))
+    assert (first[1:6] == 0).all() and (first[6:] > 0).all()
+    assert np.isnan(second[6]) and second[0] > 0 and (second[7:12] == 0).all()
+
+
+@pytest.mark.parametrize(
+    "rogue",
+    [
+        {"traits": ["hide-in-plain-sight"]},
+        {"carries": "candle"},
+        {"carries": "torch", "traits": ["hide-in-plain-sight"], "plain_sight": "near-dim-light"},
+    ],
+)
+def test_what_the_hider_brings_to_each_square_counts(rogue):
+    data = corridor(drawing="..:.......\n..#...:...\n", rogue=rogue, light="dark", lights=[{"at": [0, 1]}])
+    data["creatures"]["elf"] = {"side": "watch", "at": [9, 0], "senses": {"darkvision": "15 ft"}}
+    chances = heatmap(scene_from(data), "rogue")
+    for y, x in np.argwhere(~np.isnan(chances)).tolist():
+        assert chances[y, x] == pytest.approx(float(by_odds(data, (x, y)))), (x, y)
+
+
+def test_a_scene_without_a_map_is_refused():
+    with pytest.raises(BadInput, match="needs a map"):
+        heatmap(scene_from({"rules": "dnd4e", "creatures": {"rogue": {"side": "party"}}}), "rogue")
