@@ -1,0 +1,95 @@
+// A creature's form. It holds keys as a scene file spells them.
+import { Button } from "../../ui/controls.js";
+import { Check, FeetField, NumberField, Select, TextField } from "../../ui/fields.js";
+import { html } from "../../ui/html.js";
+import { signed, spoken } from "../../ui/words.js";
+import { choices, gm } from "../table.js";
+
+/** @import { Keys } from "../../net/types.js" */
+/** @typedef {(key: string, change: (old: any) => unknown) => unknown} Change null gives a key its default */
+
+const EASED = ["whisper", "speak", "noisy-movement", "noisy-ground", "attack", "cast"];
+
+/** @param {Keys | undefined} keys @param {string} key @param {unknown} value */
+export function withKey(keys, key, value) {
+  const { [key]: _, ...rest } = keys ?? {};
+  return value === null || value === false || value === "" ? rest : { ...rest, [key]: value };
+}
+
+/** @param {{sheet: Keys, change: Change, children?: import("../../ui/html.js").Children}} props the name's field */
+export function SheetForm({ sheet, change, children }) {
+  /** @param {string} key */
+  const of = (key) => ({
+    value: sheet[key],
+    onValue: (/** @type {unknown} */ value) => change(key, () => (value === "" ? null : value)),
+  });
+  /** One of the keys inside a key. @param {string} key @param {string} part */
+  const inside = (key, part) => ({
+    value: sheet[key]?.[part],
+    onValue: (/** @type {unknown} */ value) => change(key, (old) => withKey(old, part, value)),
+  });
+  const sides = [...new Set(["party", "guards", ...gm.value.creatures.map(({ side }) => side), "neutral"])];
+  const senses = Object.keys(sheet.senses ?? {})
+    .map(spoken)
+    .join(", ");
+  /** @type {string[]} */
+  const traits = sheet.traits ?? [];
+  /** @param {string} trait */
+  const toggle = (trait) =>
+    change("traits", (/** @type {string[]} */ old = []) =>
+      old.includes(trait) ? old.filter((other) => other !== trait) : [...old, trait],
+    );
+  return html`
+    <div class="stack">
+      <div class="fields">
+        ${children}
+        <${Select} label="Side" choices=${sides.map((side) => [side, side === "party" ? "party (players)" : side])} ...${of("side")} />
+        <${NumberField} label="Stealth" placeholder=${sheet.stealth_before_size === undefined ? "0" : "by size"} ...${of("stealth")} />
+        <${NumberField} label="Perception" placeholder="0" ...${of("perception")} />
+        <${FeetField} label="Speed" placeholder="30" ...${of("speed")} />
+        <${Select} label="Size" choices=${choices.value.sizes} ...${of("size")} value=${sheet.size ?? "medium"} />
+        <${Select} label="Carries" choices=${choices.value.lights} blank="No light" ...${of("carries")} />
+        <${TextField} label="Players call it" placeholder="a guard" ...${of("label")} />
+        <${Check} label="Starts hidden" value=${sheet.hiding !== undefined}
+          onValue=${(/** @type {boolean} */ on) => change("hiding", () => (on ? "roll" : null))} />
+        <${Check} label="Waits offstage" ...${of("offstage")} />
+      </div>
+      <div class="traits" role="group" aria-label="Conditions and traits">
+        ${choices.value.traits.map((trait) => html`<${Button} pressed=${traits.includes(trait)} onClick=${() => toggle(trait)}>${spoken(trait)}<//>`)}
+      </div>
+      <details>
+        <summary>Senses${senses && `: ${senses}`}</summary>
+        <div class="fields">
+          ${choices.value.senses.map((sense) => {
+            const props = { label: spoken(sense), ...inside("senses", sense) };
+            if (sense === "low-light") return html`<${Check} ...${props} />`;
+            return html`<${FeetField} ...${props} placeholder=${props.value === true ? "no limit" : ""} />`;
+          })}
+        </div>
+      </details>
+      <details>
+        <summary>More of its sheet</summary>
+        <div class="fields">
+          <${TextField} label="Another side" ...${of("side")} />
+          <${NumberField} label="Hidden with Stealth" placeholder=${sheet.hiding === "roll" ? "rolled" : ""} ...${of("hiding")} />
+          <${NumberField} label="Passive Perception" placeholder="as usual" ...${of("passive")} />
+          <${NumberField} label="Stealth before size" ...${of("stealth_before_size")} />
+          <${NumberField} label="Bluff" placeholder="0" ...${of("bluff")} />
+          <${NumberField} label="Sense Motive" placeholder="0" ...${of("sense_motive")} />
+          <${FeetField} label="Elevation" placeholder="0" ...${of("elevation")} />
+          <${FeetField} label="Reach" placeholder="by size" ...${of("reach")} />
+          <${Select} label="Smell" choices=${["strong", "overpowering"]} blank="Normal" ...${of("smell")} />
+          <${NumberField} label="Skill unlock ranks" placeholder="0" ...${of("unlock_ranks")} />
+          <${Select} label="Hides in plain sight" choices=${["cover", "near-dim-light", "favored-terrain"]} blank="Anywhere" ...${of("plain_sight")} />
+          <${TextField} label="Favored terrain" value=${sheet.favored_terrain?.join(", ")}
+            onValue=${(/** @type {string} */ text) => change("favored_terrain", () => text.split(/\s*,\s*/).filter(Boolean))} />
+        </div>
+        ${sheet.situations?.map((/** @type {Keys} */ { skill, total, when }) => html`<p class="hint">${spoken(skill)} ${signed(total)} ${when}</p>`)}
+      </details>
+      <details>
+        <summary>Powers</summary>
+        <p class="hint">The penalty that a deed takes in place of the usual one.</p>
+        <div class="fields">${EASED.map((deed) => html`<${NumberField} label=${spoken(deed)} ...${inside("powers", deed)} />`)}</div>
+      </details>
+    </div>`;
+}

@@ -1,0 +1,40 @@
+// Which tool is in hand and how it is set, and which piece of the map is being looked at.
+import { apart, nearest, offLine } from "../../map/points.js";
+import { signal } from "../../vendor/signals.js";
+import { gm } from "../table.js";
+
+/** @import { Point, Wall } from "../../net/types.js" */
+
+export const toolName = signal("select");
+export const paint = signal("dim");
+export const paintShape = signal("brush");
+export const lightKind = signal("torch");
+/** A wall by its ends, or a light by its point, as these outlast a change to it. */
+export const inspected = signal(/** @type {{wall: Wall} | {light: Point} | null} */ (null));
+
+export const walls = () => gm.value.map?.walls ?? [];
+export const lights = () => gm.value.map?.lights ?? [];
+
+/** @param {Point} point */
+export const wallAt = (point) => nearest(walls(), ({ from, to }) => offLine(point, from, to));
+
+/** @param {Point} point */
+export const lightAt = (point) => nearest(lights(), (light) => apart(point, light.point));
+
+/** @param {Wall} wall */
+export const ends = ({ from, to }) => ({ from, to });
+
+/** @param {Point} point */
+export function onMap([x, y]) {
+  const { width = 0, height = 0 } = gm.value.map ?? {};
+  return x >= 0 && y >= 0 && x < width && y < height;
+}
+
+/** @param {Point} point @returns {Point} */
+export function keptOnMap([x, y]) {
+  const { width = 0, height = 0 } = gm.value.map ?? {};
+  return [Math.max(0, Math.min(x, width)), Math.max(0, Math.min(y, height))];
+}
+
+/** @param {Point} point @param {number} parts of a square @returns {Point} */
+export const rounded = ([x, y], parts) => [Math.round(x * parts) / parts, Math.round(y * parts) / parts];

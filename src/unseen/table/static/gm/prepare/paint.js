@@ -1,0 +1,78 @@
+// Painting shadow, foliage, fog and other kinds of ground.
+import { pointer } from "../../map/gestures.js";
+import { INK } from "../../map/palette.js";
+import { tile } from "../../map/pen.js";
+import { squareOf, squaresAlong } from "../../map/points.js";
+import { signal } from "../../vendor/signals.js";
+import { edit } from "../table.js";
+import { onMap, paint, paintShape } from "./kit.js";
+
+/** @import { Point } from "../../net/types.js" */
+
+export const PAINTS = {
+  dim: "Shadow",
+  dark: "Darkness",
+  normal: "Lit",
+  bright: "Bright",
+  foliage: "Foliage",
+  fog: "Fog",
+  noisy: "Noisy",
+  difficult: "Difficult",
+  low: "Low cover",
+  "arrow-slit": "Arrow slit",
+  wall: "Solid",
+  floor: "Clear",
+};
+
+export const terrain = signal("");
+const wet = signal(/** @type {Point[]} */ ([]));
+
+/** @param {Point} a @param {Point} b */
+function rectangle(a, b) {
+  return squaresAlong(a, [a[0], b[1]]).flatMap((start) => squaresAlong(start, [b[0], start[1]]));
+}
+
+/** @param {Point[]} squares */
+function daub(squares) {
+  wet.value = [...new Map(squares.filter(onMap).map((square) => [`${square}`, square])).values()];
+}
+
+async function dry() {
+  const [squares, kind] = [wet.value, /** @type {keyof typeof PAINTS} */ (paint.value)];
+  const area = { kind, squares, terrain: terrain.value.trim() || undefined };
+  if (squares.length) await edit([{ do: "add", areas: [area] }], `Paint: ${PAINTS[kind].toLowerCase()}`);
+  if (wet.value === squares) wet.value = [];
+}
+
+/** @type {import("../../map/gestures.js").Tool} */
+export const brush = {
+  grab(start, { shiftKey }) {
+    const first = squareOf(start);
+    let last = first;
+    daub([first]);
+    return {
+      move(point) {
+        const square = squareOf(point);
+        daub(
+          shiftKey || paintShape.value === "rectangle"
+            ? rectangle(first, square)
+            : [...wet.value, ...squaresAlong(last, square)],
+        );
+        last = square;
+      },
+      drop: dry,
+      cancel: () => daub([]),
+    };
+  },
+  tap(point) {
+    daub([squareOf(point)]);
+    dry();
+  },
+  cursor: () => "crosshair",
+  draw(pen) {
+    const shape = new Path2D();
+    for (const [x, y] of wet.value) shape.rect(x, y, 1, 1);
+    pen.fill(shape, "#ffffff55");
+    if (pointer.value) pen.stroke(tile(squareOf(pointer.value)), { colour: INK.paper });
+  },
+};

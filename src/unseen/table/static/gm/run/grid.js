@@ -1,0 +1,67 @@
+// Who has noticed whom, at a glance.
+import { Chip, Sign } from "../../play/badges.js";
+import { selected, show, tokens } from "../../play/cast.js";
+import { askAbout, isAsked } from "../../play/pair.js";
+import { Segments } from "../../ui/controls.js";
+import { html } from "../../ui/html.js";
+import { remembered } from "../../ui/remembered.js";
+import { gm } from "../table.js";
+
+/** @import { Token } from "../../map/tokens.js" */
+
+// With more columns than this there is room for signs only.
+const MOST_WORDED = 3;
+const way = remembered("grid", "party");
+const WAYS = [
+  ["party", "Who knows of the party"],
+  ["foes", "Party knows of"],
+  ["all", "All"],
+];
+
+export function Grid() {
+  const { awareness } = gm.value;
+  const party = tokens.value.filter(({ kind }) => kind === "party");
+  const everyone = way.value === "all" || !party.length;
+  // The party is the shorter list, so it runs across either way.
+  const turned = way.value === "foes" && !everyone;
+  /** @param {Token} row @param {Token} column */
+  const pairOf = (row, column) => (turned ? [column.id, row.id] : [row.id, column.id]);
+  const columns = everyone ? tokens.value : party;
+  const rows = tokens.value.filter((row) => columns.some((column) => awareness[row.id]?.[column.id]));
+  const worded = columns.length <= MOST_WORDED;
+
+  /** @param {Token} row @param {Token} column */
+  function cell(row, column) {
+    const [observer, subject] = pairOf(row, column);
+    const value = awareness[observer]?.[subject];
+    if (!value) return html`<td />`;
+    return html`<td>
+      <button type="button" class=${value} aria-pressed=${isAsked(observer, subject)} aria-label="${observer} of ${subject}: ${value}"
+        title="${observer} of ${subject}: ${value}. Click for the reason." onClick=${() => askAbout(observer, subject)}>
+        <${Sign} awareness=${value} />${worded && value}
+      </button>
+    </td>`;
+  }
+
+  return html`
+    <section class="grid" aria-label="Who has noticed whom">
+      <${Segments} label="Which way" choices=${WAYS} value=${way.value} onPick=${(/** @type {string} */ value) => (way.value = value)} />
+      ${!rows.length && html`<p class="hint">Once two sides are in play, this shows who has noticed whom.</p>`}
+      <div class="scroll" hidden=${!rows.length}>
+        <table>
+          <thead><tr><td>${turned ? "subject" : "observer"}</td>${columns.map((token) => heading(token, "col", worded))}</tr></thead>
+          <tbody>${rows.map((row) => html`<tr key=${row.id}>${heading(row, "row", true)}${columns.map((column) => cell(row, column))}</tr>`)}</tbody>
+        </table>
+      </div>
+    </section>`;
+}
+
+/** @param {Token} token @param {string} scope @param {boolean} named */
+function heading(token, scope, named) {
+  return html`<th scope=${scope}>
+    <button type="button" title=${token.label} aria-label=${token.label} aria-pressed=${selected.value.includes(token)}
+      onClick=${(/** @type {MouseEvent} */ event) => show(token.id, event.shiftKey)}>
+      <${Chip} token=${token} />${named && html`<span class="name">${token.label}</span>`}
+    </button>
+  </th>`;
+}

@@ -1,0 +1,64 @@
+// The GM's own hand in play: doors, lights, and putting a creature out of the way.
+import { keySquare } from "../../map/gestures.js";
+import { doorAt } from "../../map/walls.js";
+import { ask } from "../../net/api.js";
+import { play } from "../../play/acting.js";
+import { Chip } from "../../play/badges.js";
+import { doors, selected, who } from "../../play/cast.js";
+import { routeTo } from "../../play/overlays.js";
+import { gait } from "../../play/plan.js";
+import { playTool, working } from "../../play/tool.js";
+import { Button } from "../../ui/controls.js";
+import { html } from "../../ui/html.js";
+import { tell } from "../../ui/notices.js";
+import { listed } from "../../ui/words.js";
+import { lightAt } from "../prepare/kit.js";
+import { changeLight } from "../prepare/lights.js";
+import { creatureOf, edit } from "../table.js";
+
+/** @import { Creature, Door } from "../../net/types.js" */
+
+/** The selected creature works a door if it can. Otherwise the GM does, at no action. @param {Door} door */
+async function work(door) {
+  const step = { ...working(door), who: selected.value[0]?.id };
+  const byHand = !step.who || gait.value === "place";
+  const { refused } = byHand ? { refused: null } : await ask("preview", { step, odds: false });
+  if (!byHand && !refused) return play(step);
+  if (!(await edit([working(door)])).refused && refused) tell(`Done by your own hand, because ${refused}`);
+}
+
+const base = playTool((point) => {
+  if (routeTo(point)) return true;
+  const [door, light] = [doorAt(doors.value, point), lightAt(point)];
+  if (light) changeLight(light, { lit: !light.lit }, light.lit ? "Douse a light" : "Light a light");
+  else if (door && !(keySquare.value && who())) work(door);
+  else return false;
+  return true;
+});
+
+/** @type {import("../../map/gestures.js").Tool} */
+export const gmsTool = { ...base, cursor: (point) => base.cursor?.(point) || (lightAt(point) ? "pointer" : "") };
+
+/** @param {Creature} creature */
+function standing({ hiding, stealth_total, actions_left }) {
+  const left = actions_left && (actions_left.length ? `${actions_left.join(", ")} left` : "no actions left");
+  return [hiding ? `hiding, Stealth ${stealth_total}` : "not hiding", left].filter(Boolean).join(" · ");
+}
+
+export function Selection() {
+  const chosen = selected.value.flatMap(({ id }) => creatureOf(id) ?? []);
+  if (!chosen.length) return html`<p class="chosen hint">Select a creature, or just drag one.</p>`;
+  const names = chosen.map(({ name }) => name);
+  /** @param {string} trait @param {string} icon @param {string} label */
+  function toggle(trait, icon, label) {
+    const has = chosen.every(({ traits }) => traits.includes(trait));
+    return html`<${Button} class="quiet" icon=${icon} label=${label} pressed=${has}
+      onClick=${() => edit([{ who: names, do: has ? "remove" : "add", traits: [trait] }])} />`;
+  }
+  return html`
+    <div class="chosen">
+      <${Chip} token=${selected.value[0]} />
+      <p><b>${listed(names)}</b><small>${chosen.length > 1 ? "acting together" : standing(chosen[0])}</small></p>
+      ${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}
+    </div>`;
+}

@@ -1,0 +1,54 @@
+// What has happened, the latest first, with every sum and its rule.
+import { address, ask, send } from "../../net/api.js";
+import { RuleLinks } from "../../play/rules.js";
+import { Button } from "../../ui/controls.js";
+import { html } from "../../ui/html.js";
+import { capital } from "../../ui/words.js";
+import { useEffect, useState } from "../../vendor/hooks.js";
+import { gm, party } from "../table.js";
+import { openTelling } from "./telling.js";
+
+/** @import { Entry } from "../../net/types.js" */
+
+export function Log() {
+  const { log, history } = gm.value;
+  const [earlier, setEarlier] = useState(/** @type {Entry[]} */ ([]));
+  useEffect(() => setEarlier([]), [log]);
+  const entries = [...earlier, ...log];
+  async function readEarlier() {
+    const { log: more = [] } = await ask(address("log", { before: entries[0].n, count: 50 }));
+    setEarlier([...more, ...earlier]);
+  }
+  return html`
+    ${history.redo && html`<${Button} class="next quiet" icon="redo-2" onClick=${() => send("redo")}>Next: ${history.redo}<//>`}
+    ${!entries.length && html`<p class="hint">Nothing has happened yet. Drag a token to see its chances, and let go to move it.</p>`}
+    <ol class="log">
+      ${entries.toReversed().map((entry, i) => html`<${LogEntry} key="${entry.n} ${!i}" entry=${entry} latest=${!i} />`)}
+    </ol>
+    ${entries[0]?.n > 1 && html`<${Button} class="quiet" onClick=${readEarlier}>Earlier<//>`}`;
+}
+
+/** @param {{entry: Entry, latest: boolean}} props */
+function LogEntry({ entry, latest }) {
+  const [open, setOpen] = useState(latest);
+  const { n, round, title, by, noticed, lines } = entry;
+  return html`
+    <li>
+      <details open=${open} onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <span>${capital(title)}${by !== "GM" && html` <em class="tag">player</em>`}${noticed.length > 0 && html` <em class="tag guessed">noticed</em>`}</span>
+          <small>round ${round}</small>
+        </summary>
+        ${open && lines.map(logLine)}
+        ${open && !latest && html`<${Button} class="quiet" icon="undo-2" onClick=${() => send("history", { to: n })}>Go back to here<//>`}
+      </details>
+    </li>`;
+}
+
+/** @param {Entry["lines"][0]} line */
+function logLine({ text, rules, pair }) {
+  return html`<p>
+    ${party.value.length > 0 && html`<${Button} class="quiet tell" icon="megaphone" label="Tell the players" onClick=${() => openTelling(text, pair ?? [])} />`}
+    ${text} <${RuleLinks} ids=${rules} />
+  </p>`;
+}

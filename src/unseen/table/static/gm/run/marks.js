@@ -1,0 +1,50 @@
+// What the GM's map shows of play: who knows what, the latest moves, and where one was halted.
+import { INK } from "../../map/palette.js";
+import { tile } from "../../map/pen.js";
+import { drawSign, drawTrail } from "../../map/tokens.js";
+import { selected, tokenOf, tokens } from "../../play/cast.js";
+import { computed } from "../../vendor/signals.js";
+import { choices, gm } from "../table.js";
+
+/** @import { Pen } from "../../map/pen.js" */
+
+/** The most that each creature knows of the selected sneaks, or else of the party and anyone in hiding. */
+const signs = computed(() => {
+  const sneaks = (/** @type {typeof tokens.value} */ among) =>
+    among.filter(({ kind, hiding }) => kind === "party" || hiding);
+  const subjects = sneaks(selected.value).length ? sneaks(selected.value) : sneaks(tokens.value);
+  const scale = choices.value.awareness;
+  return tokens.value.map((token) => {
+    const known = subjects.map(({ id }) => gm.value.awareness[token.id]?.[id] ?? "unaware");
+    return { token, most: known.reduce((a, b) => (scale.indexOf(b) > scale.indexOf(a) ? b : a), "unaware") };
+  });
+});
+
+/** @param {Pen} pen */
+export function drawSigns(pen) {
+  for (const { token, most } of signs.value) {
+    if (token.at && most !== "unaware") drawSign(pen, token, token.at, most);
+  }
+  for (const { name, at, span, side, hiding, noticed_by } of gm.value.creatures) {
+    if (!at || !tokenOf(name) || !noticed_by.length || !(hiding || side === "party")) continue;
+    pen.text([at[0] + 0.02, at[1] + span - 0.2], "!", pen.sized(0.36, 11, 18), INK.night, INK.danger);
+  }
+}
+
+/** @param {Pen} pen */
+export function drawMoves(pen) {
+  const { log, halt, requests } = gm.value;
+  for (const { who, from, path } of log.at(-1)?.moves ?? []) {
+    const token = tokenOf(who);
+    if (!from || !token) continue;
+    const colour = token.kind === "party" ? INK.party : INK.foe;
+    pen.faded(0.7, () => drawTrail(pen, [from, ...path], { colour, width: 3, dash: [3, 5], edged: false }, token.span));
+  }
+  for (const { path } of requests) {
+    drawTrail(pen, path, { colour: INK.flame, width: 3, dash: [8, 5] });
+    for (const end of path.slice(-1)) pen.stroke(tile(end), { colour: INK.flame, width: 3, edged: true });
+  }
+  for (const square of [halt?.square, log.at(-1)?.alert?.square]) {
+    if (square) pen.stroke(tile(square, 1, -0.22), { colour: INK.danger, width: 3, edged: true });
+  }
+}

@@ -1,0 +1,49 @@
+// Why one creature knows what it does of another, and the GM's last word on it.
+import { Sign } from "../../play/badges.js";
+import { hasMap } from "../../play/cast.js";
+import { asked, facts, pair } from "../../play/pair.js";
+import { RuleLinks } from "../../play/rules.js";
+import { Button } from "../../ui/controls.js";
+import { FeetField, Select } from "../../ui/fields.js";
+import { html } from "../../ui/html.js";
+import { capital, feet, shelter } from "../../ui/words.js";
+import { choices, gm, overrule } from "../table.js";
+
+export function Reason() {
+  if (!pair.value) return null;
+  const { observer, subject } = pair.value;
+  const known = facts.value;
+  const blocked = known?.lines.filter((line) => line.blocked).length;
+  const details = known && [
+    known.squares !== null && feet(known.squares),
+    shelter(known) + (known.concealed_by ? ` (${known.concealed_by})` : ""),
+    known.lines.length > 0 && `${blocked} of ${known.lines.length} lines blocked`,
+  ];
+  return html`
+    <section class="reason" aria-label="The reason">
+      <header>
+        <h3><${Sign} awareness=${gm.value.awareness[observer]?.[subject] ?? "unaware"} />${observer} ${known?.knows}</h3>
+        <${Button} class="quiet" icon="x" label="Put away" onClick=${() => (asked.value = null)} />
+      </header>
+      ${known?.reason && html`<p>${capital(known.reason.text)} <${RuleLinks} ids=${known.reason.rules} /></p>`}
+      <p class="hint">${details && capital(details.filter(Boolean).join(" · "))}</p>
+      <div class="row"><${Rulings} observer=${observer} subject=${subject} /></div>
+    </section>`;
+}
+
+/** @param {import("../../net/types.js").Pair} props */
+export function Rulings({ observer, subject }) {
+  const { rulings, awareness } = gm.value;
+  const ruling = rulings.find((one) => one.observer === observer && one.subject === subject);
+  const blank = hasMap.value ? "By the map" : "As usual";
+  /** @param {string} key */
+  const rule = (key) => (/** @type {string | null} */ value) => overrule(observer, subject, { [key]: value ?? "auto" });
+  return html`
+    <${Select} label="Awareness" choices=${choices.value.awareness} value=${awareness[observer]?.[subject]} onValue=${rule("awareness")} />
+    <${Select} label="Cover" choices=${choices.value.cover} blank=${blank} value=${ruling?.cover} onValue=${rule("cover")} />
+    <${Select} label="Concealment" choices=${choices.value.concealment} blank=${blank} value=${ruling?.concealment} onValue=${rule("concealment")} />
+    ${
+      !hasMap.value &&
+      html`<${FeetField} label="Distance" placeholder="near" value=${typeof ruling?.distance === "number" ? feet(ruling.distance) : null} onValue=${rule("distance")} />`
+    }`;
+}

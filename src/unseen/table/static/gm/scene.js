@@ -1,0 +1,58 @@
+// What holds for the whole scene: its rules, light, noise and map.
+import { send } from "../net/api.js";
+import { prose, rulebook } from "../play/rules.js";
+import { Button, FileButton } from "../ui/controls.js";
+import { Check, FeetField, Select, TextField } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { feet, spoken } from "../ui/words.js";
+import { useEffect } from "../vendor/hooks.js";
+import { importFile } from "./importing.js";
+import { readShelf, shelf } from "./start.js";
+import { edit, gm } from "./table.js";
+
+const WINDS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
+export function SceneForm() {
+  useEffect(() => void readShelf(), []);
+  const { game, setting, map } = gm.value;
+  /** @param {string} key */
+  const ofScene = (key) => ({
+    value: setting[key],
+    onValue: (/** @type {unknown} */ value) => edit([{ do: "set", [key]: value === "" ? null : value }]),
+  });
+  return html`
+    <div class="stack">
+      <${TextField} label="Title" value=${game?.title} onValue=${(/** @type {string} */ title) => send("game", { title })} />
+      <div class="fields">
+        <${Select} label="General light" choices=${["bright", "normal", "dim", "dark"]} ...${ofScene("light")} />
+        <${Select} label="Background noise" choices=${["quiet", "normal", "moderate", "loud"]} ...${ofScene("noise")} />
+        <${FeetField} label="Earshot" ...${ofScene("earshot")} value=${feet(setting.earshot)} />
+        <${Select} label="Wind from" choices=${WINDS} blank="Still air" ...${ofScene("wind")} />
+        <${TextField} label="Terrain" placeholder="such as forest" ...${ofScene("terrain")} />
+        <${Check} label="A fight is on" ...${ofScene("combat")} />
+      </div>
+      <${Select} label="Rules" value=${game?.rules} choices=${shelf.value?.rulesets.map(({ name, title }) => [name, title]) ?? []}
+        onValue=${(/** @type {string} */ rules) => send("game", { rules })} />
+      ${Object.entries(rulebook.value?.options ?? {}).map(([name, option]) => ruleOption(name, option))}
+      <h3>The map</h3>
+      <${FileButton} icon="map" onFiles=${(/** @type {File[]} */ [file]) => importFile(file, "map")}>
+        ${map ? "Change the map or its picture" : "Use a map file"}
+      <//>
+      ${
+        !game?.preparing &&
+        html`<${Button} icon="rotate-ccw" onClick=${() => send("restart")}>Start afresh from here<//>
+          <p class="hint">Everyone stays where they are, and forgets what they knew.</p>`
+      }
+    </div>`;
+}
+
+/** @param {string} name @param {import("../net/types.js").Rulebook["options"][string]} option */
+function ruleOption(name, { default: usual, choices, says }) {
+  const props = {
+    label: spoken(name),
+    value: gm.value.game?.options[name] ?? usual,
+    onValue: (/** @type {unknown} */ value) => send("game", { options: { [name]: value } }),
+  };
+  if (typeof usual === "boolean") return html`<${Check} ...${props} hint=${prose(says)} />`;
+  return html`<div><${Select} ...${props} choices=${choices ?? []} /><p class="hint">${prose(says)}</p></div>`;
+}

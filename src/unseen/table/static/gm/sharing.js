@@ -1,0 +1,113 @@
+// Players' links, and what players may do and know.
+import { send } from "../net/api.js";
+import { Button, Icon } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { Check, TextField } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { tell } from "../ui/notices.js";
+import { listed } from "../ui/words.js";
+import { useState } from "../vendor/hooks.js";
+import { gm, party } from "./table.js";
+
+/** @import { Link } from "../net/types.js" */
+
+const SWITCHES = [
+  ["paused", "Pause play", "Players can look, and not act."],
+  ["approve", "Approve each move", "A player's move waits for your word."],
+  ["allies", "Always show allies", "Even those that a character cannot see."],
+  ["odds", "Show odds", "Worked out from the foes that they know of."],
+  ["dice", "Players roll real dice", "They type in their own d20s."],
+];
+
+export function openSharing() {
+  openDialog("Players' screens", html`<${Sharing} />`, true);
+}
+
+function Sharing() {
+  const { sharing, links } = gm.value;
+  return html`
+    ${
+      !sharing.lan &&
+      html`<p class="note">These links work on this computer only. For phones on the same Wi-Fi, stop Unseen and start it
+        with <code>unseen table --lan</code>. Your game is saved.</p>`
+    }
+    <div class="switches">
+      ${SWITCHES.map(
+        ([key, label, hint]) => html`<${Check} label=${label} hint=${hint} value=${sharing[key]}
+          onValue=${(/** @type {boolean} */ on) => send("sharing", { [key]: on })} />`,
+      )}
+    </div>
+    ${!party.value.length && html`<p class="hint">Each creature on the side “party” gets a link. There are none yet.</p>`}
+    <ul class="links">${links.map((link) => html`<${LinkCard} key=${link.id} link=${link} />`)}</ul>
+    ${party.value.length > 0 && html`<${NewLink} />`}`;
+}
+
+/** @param {{link: Link}} props */
+function LinkCard({ link }) {
+  // A renewed link has a new code at the old address.
+  const qr = `${link.qr}?${new URLSearchParams({ v: link.url.slice(-6) })}`;
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  async function copy({ currentTarget }) {
+    currentTarget.select();
+    await navigator.clipboard?.writeText(link.url).then(
+      () => tell(`Copied the link for ${link.name}.`),
+      () => {},
+    );
+  }
+  const enlarge = () =>
+    openDialog(`Scan to join as ${link.name}`, html`<img class="qr large" src=${qr} alt="QR code" /><${Back} />`);
+  return html`
+    <li class="card" aria-label=${link.name}>
+      <button type="button" class="code" title="Enlarge" onClick=${enlarge}><img class="qr" src=${qr} alt="QR code for ${link.name}" /></button>
+      <div class="stack">
+        <h3>
+          ${link.watch_only && html`<${Icon} name="tv" />`}${link.name}
+          <em class="tag ${link.online ? "online" : ""}">${link.online ? "connected" : "not connected"}</em>
+        </h3>
+        <p class="hint">${link.watch_only ? "For a shared screen. Watches" : "Plays"} ${listed(link.characters) || "nobody"}.</p>
+        <input readonly aria-label="Link for ${link.name}" title="Click to copy" value=${link.url} onClick=${copy} />
+        <div class="row">
+          <${Button} icon="eye" hint="Look through this player's eyes" onClick=${() => lookThrough(link)}>Look<//>
+          <${Button} class="quiet" hint="Make a new link, and end this one" onClick=${() => send(`links/${link.id}/renew`)}>Renew<//>
+          <${Button} class="quiet" hint="End this link" onClick=${() => send(`links/${link.id}/revoke`)}>Revoke<//>
+        </div>
+      </div>
+    </li>`;
+}
+
+const Back = () => html`<${Button} onClick=${openSharing}>Back to all players<//>`;
+
+/** The player's own page, so it cannot differ from what they have. @param {Link} link */
+function lookThrough(link) {
+  const page = `${new URL(link.url).pathname.replace(/\/$/, "")}/`;
+  openDialog(
+    `Through the eyes of ${link.name}`,
+    html`<iframe title="The screen of ${link.name}" src=${page} /><${Back} />`,
+    true,
+  );
+}
+
+function NewLink() {
+  const [name, setName] = useState("");
+  const [characters, setCharacters] = useState(/** @type {string[]} */ ([]));
+  const [watching, setWatching] = useState(false);
+  async function make() {
+    const { refused } = await send("links", { name: name || listed(characters), characters, watch_only: watching });
+    if (refused) return;
+    setName("");
+    setCharacters([]);
+  }
+  return html`
+    <details>
+      <summary>A new link, for one character or several</summary>
+      <div class="row wrap">
+        <${TextField} live label="Player" value=${name} onValue=${setName} />
+        ${party.value.map(
+          ({ name }) => html`<${Check} label=${name} value=${characters.includes(name)}
+            onValue=${(/** @type {boolean} */ on) => setCharacters(on ? [...characters, name] : characters.filter((other) => other !== name))} />`,
+        )}
+        <${Check} label="Watch only" value=${watching} onValue=${setWatching} />
+        <${Button} icon="link" onClick=${make}>Make the link<//>
+      </div>
+    </details>`;
+}

@@ -1,0 +1,82 @@
+// The GM's map, with all that floats over it.
+import { Board } from "../map/board.js";
+import { drawFloor, drawGrid, drawGround, drawLight, drawPictures } from "../map/ground.js";
+import { drawDoors, drawLights, drawWalls } from "../map/walls.js";
+import { hasMap } from "../play/cast.js";
+import { Composer } from "../play/composer.js";
+import { Dock } from "../play/dock.js";
+import { drawPlan, drawTokens } from "../play/figures.js";
+import { PlanCard } from "../play/forecast.js";
+import { drawOverlay, drawRoute, OverlayButtons, OverlayNote } from "../play/overlays.js";
+import { drawPair } from "../play/pair.js";
+import { Button, dropping } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { computed } from "../vendor/signals.js";
+import { importFile } from "./importing.js";
+import { Inspector } from "./prepare/inspector.js";
+import { drawPatrols } from "./prepare/patrols.js";
+import { prepareTool, Toolbar, ToolOptions } from "./prepare/toolbar.js";
+import { Banners } from "./run/banners.js";
+import { gmsTool, Selection } from "./run/hand.js";
+import { Mapless } from "./run/mapless.js";
+import { drawMoves, drawSigns } from "./run/marks.js";
+import { gm, lightShown, mode } from "./table.js";
+
+/** @import { Pen } from "../map/pen.js" */
+
+const mapSize = computed(() => `${gm.value.map?.width} ${gm.value.map?.height}`);
+const playing = computed(() => mode.value === "play");
+
+/** @returns {import("../net/types.js").Box} */
+const frame = () => [0, 0, gm.value.map?.width ?? 1, gm.value.map?.height ?? 1];
+const tool = () => (playing.value ? gmsTool : prepareTool());
+
+/** @param {Pen} pen */
+function still(pen) {
+  const { map, doors, light } = gm.value;
+  if (!map) return;
+  drawFloor(pen, frame());
+  drawPictures(pen, map.picture ? [map.picture] : []);
+  drawGround(pen, map.ground, map.picture && playing.value ? 0.3 : 0.85);
+  drawLight(pen, lightShown.value ? light : map.shade);
+  drawGrid(pen, frame());
+  drawOverlay(pen);
+  drawWalls(pen, map.walls);
+  drawDoors(pen, doors);
+  drawLights(pen, map.lights);
+}
+
+/** @param {Pen} pen */
+function moving(pen) {
+  if (!gm.value.map) return;
+  drawPatrols(pen, !playing.value);
+  if (playing.value) drawMoves(pen);
+  drawRoute(pen);
+  drawTokens(pen);
+  if (playing.value) drawSigns(pen);
+  drawPair(pen);
+  drawPlan(pen);
+}
+
+export function Stage() {
+  const board = html`
+    <${Board} key=${mapSize.value} still=${still} moving=${moving} tool=${tool} frame=${frame} />
+    <div class="overlays float" role="group" aria-label="Overlays">
+      <${Button} icon="sun" hotkey="L" hint="The light on every square" pressed=${lightShown.value}
+        onClick=${() => (lightShown.value = !lightShown.value)}>Light<//>
+      <${OverlayButtons} names=${playing.value ? ["sight", "heat", "route"] : ["sight", "heat"]} />
+    </div>
+    ${playing.value ? html`<${PlanCard} />` : html`<${Inspector} />`}`;
+  const tools = hasMap.value && !playing.value;
+  return html`
+    <main class="stage" ...${dropping(([file]) => importFile(file, "map"))}>
+      ${tools && html`<${Toolbar} />`}
+      <div class="scene" key="scene">
+        ${hasMap.value ? board : html`<${Mapless} />`}
+        <div class="banners">${playing.value && html`<${Banners} />`}<${OverlayNote} /></div>
+        <${Composer} />
+      </div>
+      ${tools && html`<${ToolOptions} />`}
+      ${playing.value && html`<${Dock}><${Selection} /><//>`}
+    </main>`;
+}

@@ -1,0 +1,116 @@
+// The first screen: a new scene, an example, or a saved game.
+import { ask, send } from "../net/api.js";
+import { Button, dropping, FileButton, Icon } from "../ui/controls.js";
+import { closeDialog, openDialog } from "../ui/dialog.js";
+import { NumberField, Select } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { counted } from "../ui/words.js";
+import { useEffect, useState } from "../vendor/hooks.js";
+import { signal } from "../vendor/signals.js";
+import { importFile } from "./importing.js";
+import { atStart } from "./table.js";
+
+/** @import { Keys, Shelf } from "../net/types.js" */
+
+export const shelf = signal(/** @type {Shelf | null} */ (null));
+
+export async function readShelf() {
+  const answer = await ask("games");
+  if (!answer.refused) shelf.value = answer;
+}
+
+/** @param {string} path @param {Keys} [body] */
+async function open(path, body) {
+  if (!(await send(path, body)).refused) atStart.value = false;
+}
+
+export function Start() {
+  useEffect(() => void readShelf(), []);
+  const [chosen, setRules] = useState(/** @type {string | null} */ (null));
+  const [width, setWidth] = useState(30);
+  const [height, setHeight] = useState(20);
+  if (!shelf.value) return null;
+  const { games, examples, rulesets, folder } = shelf.value;
+  const ruleset = rulesets.find(({ name }) => name === (chosen ?? games[0]?.rules)) ?? rulesets[0];
+  const rules = ruleset.name;
+  // A scene file names its own rules.
+  const upload = (/** @type {File[]} */ [file]) =>
+    importFile(file, "games/upload", /\.ya?ml$/i.test(file.name) ? {} : { rules });
+  return html`
+    <main class="start" ...${dropping(upload)}>
+      <header>
+        <h1><img src="static/icon.svg" alt="" />Unseen</h1>
+        <p>Who has noticed whom, and why. Bring a map, and the referee keeps track.</p>
+      </header>
+      <section>
+        <h2>A new scene</h2>
+        <div class="row ruleset">
+          <${Select} label="Rules" value=${rules} choices=${rulesets.map(({ name, title }) => [name, title])} onValue=${setRules} />
+          <p class="hint">${ruleset.about}</p>
+        </div>
+        <div class="cards">
+          <div class="card drop">
+            <h3><${Icon} name="map" />Drop a map here</h3>
+            <p class="hint">Dungeondraft, Dungeon Alchemist, Foundry or Watabou, any picture, or a scene file.</p>
+            <${FileButton} icon="upload" onFiles=${upload}>Choose a file<//>
+          </div>
+          <div class="card">
+            <h3><${Icon} name="grid-3x3" />A blank grid</h3>
+            <div class="row">
+              <${NumberField} live label="Squares across" min="1" value=${width} onValue=${setWidth} />
+              <${NumberField} live label="Squares down" min="1" value=${height} onValue=${setHeight} />
+            </div>
+            <${Button} onClick=${() => open("games", { width: width ?? 0, height: height ?? 0, rules })}>Draw a map<//>
+          </div>
+          <div class="card">
+            <h3><${Icon} name="drama" />No map</h3>
+            <p class="hint">Theatre of the mind. You say who has cover and how far away they are.</p>
+            <${Button} onClick=${() => open("games", { rules })}>Play with no map<//>
+          </div>
+        </div>
+      </section>
+      <section>
+        <h2>Try an example</h2>
+        <div class="row wrap">
+          ${examples.map(({ name, title }) => html`<${Button} class="big" icon="play" onClick=${() => open("games", { example: name })}>${title}<//>`)}
+        </div>
+      </section>
+      ${
+        games.length > 0 &&
+        html`<section>
+          <h2>Your games</h2>
+          <ul class="games">${games.map((game) => html`<${SavedGame} key=${game.id} game=${game} />`)}</ul>
+          <p class="hint">Every action is saved as you play, in ${folder}</p>
+        </section>`
+      }
+    </main>`;
+}
+
+/** @param {{game: Shelf["games"][0]}} props */
+function SavedGame({ game }) {
+  const saved = new Date(game.saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const rules = shelf.value?.rulesets.find(({ name }) => name === game.rules)?.title ?? game.rules;
+  function resume() {
+    if (game.open) atStart.value = false;
+    else open(`games/${game.id}/open`);
+  }
+  async function discard() {
+    if ((await send(`games/${game.id}/delete`)).refused) return;
+    closeDialog();
+    readShelf();
+  }
+  const confirm = () =>
+    openDialog(
+      `Delete “${game.title}”?`,
+      html`<p>This cannot be undone.</p>
+        <div class="row"><${Button} class="danger" onClick=${discard}>Delete it<//><${Button} onClick=${closeDialog}>Keep it<//></div>`,
+    );
+  return html`
+    <li>
+      <${Button} onClick=${resume}>
+        ${game.title}${game.open && html` <em class="tag">on the table</em>`}
+        <small>${game.problem ?? `${rules} · ${counted(game.actions, "action")} · ${saved}`}</small>
+      <//>
+      ${!game.open && html`<${Button} class="quiet" icon="trash" label="Delete ${game.title}" onClick=${confirm} />`}
+    </li>`;
+}

@@ -1,0 +1,33 @@
+// The GM's view, what part of it is open, and the GM's way of changing it.
+import { send } from "../net/api.js";
+import { view, words } from "../net/connection.js";
+import { remembered } from "../ui/remembered.js";
+import { computed, signal } from "../vendor/signals.js";
+
+/** @import { GmView, Keys, Step, Words } from "../net/types.js" */
+
+// Both have come before anything is drawn.
+export const gm = /** @type {{readonly value: GmView}} */ (view);
+export const choices = /** @type {{readonly value: Words}} */ (words);
+
+export const atStart = signal(false);
+export const mode = remembered("mode", /** @type {"prepare" | "play"} */ ("play"));
+export const tab = remembered("tab", /** @type {"log" | "creatures" | "turns" | "scene"} */ ("log"));
+export const lightShown = remembered("light", true);
+
+export const party = computed(() => gm.value.creatures.filter(({ side, offstage }) => side === "party" && !offstage));
+
+/** @param {string | undefined} name */
+export const creatureOf = (name) => gm.value.creatures.find((creature) => creature.name === name);
+
+/** @param {"prepare" | "play"} choice */
+export function setMode(choice) {
+  mode.value = choice;
+  tab.value = choice === "play" ? "log" : "creatures";
+}
+
+/** One change, undone as one. @param {Step[] | (() => Step[])} steps @param {string} [title] */
+export const edit = (steps, title) => send("edit", () => ({ title, steps: Array.isArray(steps) ? steps : steps() }));
+
+/** @param {string | string[]} observer @param {string | string[]} subject @param {Keys} keys */
+export const overrule = (observer, subject, keys) => edit([{ do: "set", between: [{ observer, subject, ...keys }] }]);

@@ -1,0 +1,80 @@
+// The bar across the top of the GM's table.
+import { send } from "../net/api.js";
+import { play, realDice } from "../play/acting.js";
+import { Sign } from "../play/badges.js";
+import { NextCreatureKeys } from "../play/cast.js";
+import { openRulebook } from "../play/rules.js";
+import { Button, Icon, Segments } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { kbd, Legend, SHARED_KEYS } from "../ui/help.js";
+import { html } from "../ui/html.js";
+import { openSharing } from "./sharing.js";
+import { atStart, gm, mode, setMode } from "./table.js";
+
+export function TopBar() {
+  const { game, history, sharing } = gm.value;
+  return html`
+    <header class="bar">
+      <${Button} class="quiet" icon="house" label="All games" onClick=${() => (atStart.value = true)} />
+      <h1>${game?.title}</h1>
+      <${Segments} label="Mode" choices=${[["prepare", "Prepare", "1"], ["play", "Play", "2"]]} value=${mode.value} onPick=${setMode} />
+      <div class="middle">${mode.value === "play" && html`<${Round} />`}</div>
+      <${Button} class="quiet" icon="undo-2" label="Undo" hint="Undo: ${history.undo ?? "nothing"}" hotkey="Control+Z"
+        disabled=${!history.undo} onClick=${() => send("undo")} />
+      <${Button} class="quiet" icon="redo-2" label="Redo" hint="Redo: ${history.redo ?? "nothing"}" hotkey="Control+Shift+Z Control+Y"
+        disabled=${!history.redo} onClick=${() => send("redo")} />
+      <${Button} class="quiet tight" icon="dices" hint="Type in the dice that the table rolls" pressed=${realDice.value}
+        onClick=${() => (realDice.value = !realDice.value)}>Real dice<//>
+      ${sharing.paused && html`<${Button} icon="pause" pressed onClick=${() => send("sharing", { paused: false })}>Resume<//>`}
+      <${Button} class="quiet tight" icon="share-2" onClick=${openSharing}>Players<//>
+      <a class="button quiet" href="export" download aria-label="Export" title="Export as a scene file"><${Icon} name="download" /></a>
+      <${Button} class="quiet" icon="scale" label="The rules" onClick=${openRulebook} />
+      <${Button} class="quiet" icon="circle-question-mark" label="Help" hotkey="?"
+        onClick=${() => openDialog("How the table works", html`<${Help} />`, true)} />
+      <${NextCreatureKeys} />
+    </header>`;
+}
+
+function Round() {
+  const { round, order } = gm.value;
+  return html`
+    <p class="round">Round ${round}${order && html`<small>${order.current}'s turn</small>`}</p>
+    ${
+      order
+        ? html`<${Button} icon="skip-forward" hotkey="W" hint="End this turn and start the next" onClick=${() => send("order/next")}>Next turn<//>`
+        : html`<${Button} icon="skip-forward" hotkey="W" hint="End the round, and walk the patrols" onClick=${() => play({ do: "end_round" })}>End round<//>`
+    }`;
+}
+
+function Help() {
+  const signs = Object.entries({
+    unaware: "Unaware: has no idea",
+    suspects: "Suspects that it is about",
+    direction: "Knows the direction, roughly",
+    located: "Located: knows the square",
+    seen: "Sees it",
+  }).map(([awareness, meaning]) => [html`<${Sign} awareness=${awareness} />`, meaning]);
+  const mouse = [
+    ["Drag a token", "See the risk, and let go to move"],
+    ["Click a square", "Plan a move. Click again to play it"],
+    ["Shift-click, Shift-drag", "Select a group"],
+    ["Click a door or light", "Open, close, light or douse it"],
+    ["Drag the map, wheel", "Pan and zoom. The right button always pans"],
+  ];
+  const keys = [
+    [kbd("G"), "Place a token with no ruling"],
+    [kbd("L V K R"), "Light, sight, heat map, route"],
+    [kbd("W"), "End the round, or next turn"],
+    [kbd("Ctrl Z"), "Undo, or with Shift, redo"],
+    [kbd("1 2"), "Prepare, or play"],
+  ];
+  return html`
+    <div class="columns">
+      <div class="stack">
+        <${Legend} title="With the mouse" rows=${mouse} />
+        <${Legend} title="A sign on a guard is the most that it knows" rows=${signs} />
+        <p class="hint">The party is round and foes are square. A hollow token with a broken rim is hiding.</p>
+      </div>
+      <${Legend} title="With the keyboard" rows=${[...SHARED_KEYS, ...keys]} />
+    </div>`;
+}

@@ -1,0 +1,90 @@
+// The map on screen: one canvas for what seldom changes, and one over it for what follows the pointer.
+import { Button } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { useLayoutEffect, useRef } from "../vendor/hooks.js";
+import { effect } from "../vendor/signals.js";
+import { camera, fit, resize, screen, zoom } from "./camera.js";
+import { keySquare, listenForGestures } from "./gestures.js";
+import { INK } from "./palette.js";
+import { Pen, tile } from "./pen.js";
+
+/**
+ * @typedef {object} BoardProps
+ * @property {(pen: Pen) => void} still
+ * @property {(pen: Pen) => void} moving
+ * @property {() => import("./gestures.js").Tool} tool
+ * @property {() => import("./camera.js").Box} frame what "fit" shows
+ * @property {boolean} [follows] it fits again as the frame changes, for a screen that nobody touches
+ */
+
+/** Its props are read once, and it follows the signals that they read. @param {BoardProps} props */
+export function Board({ still, moving, tool, frame, follows }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const board = /** @type {HTMLElement} */ (element.current);
+    const [under, over] = board.querySelectorAll("canvas");
+    const sizes = new ResizeObserver(() => resize(board.clientWidth, board.clientHeight));
+    sizes.observe(board);
+    resize(board.clientWidth, board.clientHeight);
+    fit(frame());
+    listenForGestures(board, tool);
+    const stops = [
+      keepDrawn(under, still),
+      keepDrawn(over, (pen) => {
+        moving(pen);
+        tool().draw?.(pen);
+        if (keySquare.value) pen.stroke(tile(keySquare.value), { colour: INK.paper, dash: [5, 4], edged: true });
+      }),
+      () => sizes.disconnect(),
+      effect(() => (follows ? fit(frame()) : undefined)),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, []);
+  return html`
+    <div class="board" ref=${element} tabindex="0" role="application"
+      aria-label="The map. Arrow keys choose a square, Enter clicks it, and Space starts a drag.">
+      <canvas /><canvas />
+    </div>
+    <div class="zoom float">
+      <${Button} icon="plus" label="Zoom in" hotkey="+ =" onClick=${() => zoom(1.3)} />
+      <${Button} icon="minus" label="Zoom out" hotkey="-" onClick=${() => zoom(1 / 1.3)} />
+      <${Button} icon="scan" label="Fit the map" hotkey="0" onClick=${() => fit(frame())} />
+    </div>`;
+}
+
+/**
+ * Draws again, at most once a frame, when any signal that `draw` read has changed.
+ * @param {HTMLCanvasElement} canvas @param {(pen: Pen) => void} draw
+ */
+function keepDrawn(canvas, draw) {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  let [frame, forget] = [0, () => {}];
+
+  function paint() {
+    const [{ x, y, scale }, size, sharp] = [camera.value, screen.value, Math.min(devicePixelRatio, 2)];
+    const [width, height] = [Math.round(size.width * sharp), Math.round(size.height * sharp)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+    context.setTransform(scale * sharp, 0, 0, scale * sharp, x * sharp, y * sharp);
+    draw(new Pen(context, scale));
+  }
+
+  function watch() {
+    let drawn = false;
+    forget();
+    forget = effect(() => {
+      if (drawn) frame = requestAnimationFrame(watch);
+      else paint();
+      drawn = true;
+    });
+  }
+
+  watch();
+  return () => {
+    cancelAnimationFrame(frame);
+    forget();
+  };
+}

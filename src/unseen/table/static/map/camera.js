@@ -1,0 +1,72 @@
+// Which part of the map is on screen. Map points are in squares, and screen points in CSS pixels.
+import { signal } from "../vendor/signals.js";
+
+/** @typedef {[number, number]} Point */
+/** @typedef {[left: number, top: number, right: number, bottom: number]} Box */
+
+const [FARTHEST, NEAREST] = [0.4, 240];
+// Room for the bars that float over the map's edges.
+const MARGIN = { side: 16, top: 52, bottom: 16 };
+
+/** `scale` is pixels to a square, and `x`, `y` is where the map's corner lies on screen. */
+export const camera = signal({ x: 0, y: 0, scale: 40 });
+export const screen = signal({ width: 0, height: 0 });
+// Until someone pans or zooms, this box stays fitted as the window changes size.
+let framed = /** @type {Box | null} */ (null);
+
+/** @param {Point} point @returns {Point} */
+export function toMap([x, y]) {
+  const at = camera.peek();
+  return [(x - at.x) / at.scale, (y - at.y) / at.scale];
+}
+
+/** @param {Point} point @returns {Point} */
+export function toScreen([x, y]) {
+  const at = camera.value;
+  return [at.x + x * at.scale, at.y + y * at.scale];
+}
+
+/** @param {number} dx @param {number} dy */
+export function pan(dx, dy) {
+  const at = camera.peek();
+  framed = null;
+  camera.value = { ...at, x: at.x + dx, y: at.y + dy };
+}
+
+/** @param {number} factor @param {Point} [about] a screen point that stays still */
+export function zoom(factor, about = [screen.peek().width / 2, screen.peek().height / 2]) {
+  const [x, y] = toMap(about);
+  const scale = Math.min(NEAREST, Math.max(FARTHEST, camera.peek().scale * factor));
+  framed = null;
+  camera.value = { scale, x: about[0] - x * scale, y: about[1] - y * scale };
+}
+
+/** @param {Box} box */
+export function fit(box) {
+  const [left, top, right, bottom] = box;
+  const { width, height } = screen.peek();
+  const [across, down] = [width - 2 * MARGIN.side, height - MARGIN.top - MARGIN.bottom];
+  const scale = Math.max(FARTHEST, Math.min(72, across / (right - left), down / (bottom - top)));
+  framed = box;
+  camera.value = {
+    scale,
+    x: (width - (left + right) * scale) / 2,
+    y: MARGIN.top + (down - (top + bottom) * scale) / 2,
+  };
+}
+
+/** @param {number} width @param {number} height */
+export function resize(width, height) {
+  screen.value = { width, height };
+  if (framed) fit(framed);
+}
+
+/** Pan just far enough to have a map point on screen. @param {Point} point */
+export function reveal(point) {
+  const [x, y] = toScreen(point);
+  const { width, height } = screen.peek();
+  const edge = Math.min(camera.peek().scale / 2, 60);
+  const dx = Math.max(edge - x, 0) + Math.min(width - edge - x, 0);
+  const dy = Math.max(edge - y, 0) + Math.min(height - edge - y, 0);
+  if (dx || dy) pan(dx, dy);
+}

@@ -1,0 +1,141 @@
+// The floor: artwork, the grid, painted ground, and washes of colour such as light.
+import { signal } from "../vendor/signals.js";
+import { INK } from "./palette.js";
+
+/** @import { Box, Picture } from "../net/types.js" */
+/** @import { Pen } from "./pen.js" */
+
+export const [ROCK, DRAWN_DOOR, DOOR_OPEN] = [1, 128, 256];
+
+/** Each kind of ground by its flag, with a tint and a pattern in a box of 24. */
+export const GROUNDS = [
+  { flag: 2, kind: "low", colour: INK.low, tint: 0.3, pattern: "M4 4h16v16h-16zM4 4l16 16M20 4l-16 16" },
+  { flag: 4, kind: "foliage", colour: INK.leaf, tint: 0.25, pattern: "M4 10l3-5 3 5M14 20l3-5 3 5" },
+  { flag: 8, kind: "fog", colour: "#d5dbe6", tint: 0.5, pattern: "M0 8q6-4 12 0t12 0M0 18q6-4 12 0t12 0" },
+  { flag: 16, kind: "noisy", colour: "#e0cfa8", tint: 0.08, pattern: "M5 6h1M17 5h1M11 12h1M5 19h1M18 17h1" },
+  { flag: 32, kind: "difficult", colour: "#d98a5f", tint: 0.15, pattern: "M0 12l12-12M0 24l24-24M12 24l12-12" },
+  { flag: 64, kind: "arrow-slit", colour: INK.paper, tint: 0.2, pattern: "M12 3v18M7 12h10" },
+];
+
+/** Work done once for each thing that the server sent. @template {object} K @template V @param {(key: K) => V} make */
+export function onceEach(make) {
+  /** @type {WeakMap<K, V>} */
+  const made = new WeakMap();
+  return (/** @type {K} */ key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return /** @type {V} */ (made.get(key));
+  };
+}
+
+/** @type {Map<string, HTMLImageElement>} */
+let images = new Map();
+/** The last picture drawn in each place, which stands in while a newer one loads. @type {Map<string, HTMLImageElement>} */
+const standIns = new Map();
+const loaded = signal(0);
+
+/** @param {Pen} pen @param {Picture[]} pictures */
+export function drawPictures(pen, pictures) {
+  loaded.value;
+  images = new Map(pictures.map(({ url }) => [url, images.get(url) ?? load(url)]));
+  for (const { url, box } of pictures) {
+    const [image, place] = [images.get(url), `${url.split("?")[0]} ${box}`];
+    if (image?.complete && image.naturalWidth) standIns.set(place, image);
+    const shown = standIns.get(place);
+    // Half a pixel over, or seams would show between tiles.
+    const seam = 0.5 / pen.scale;
+    if (shown) pen.context.drawImage(shown, box[0], box[1], box[2] - box[0] + seam, box[3] - box[1] + seam);
+  }
+}
+
+/** @param {string} url */
+function load(url) {
+  return Object.assign(new Image(), { src: url, onload: () => loaded.value++ });
+}
+
+/** @param {Pen} pen @param {Box} box */
+export function drawFloor(pen, [left, top, right, bottom]) {
+  pen.context.fillStyle = INK.floor;
+  pen.context.fillRect(left, top, right - left, bottom - top);
+}
+
+/** @param {Pen} pen @param {Box} box */
+export function drawGrid(pen, [left, top, right, bottom]) {
+  if (pen.scale < 8) return;
+  const { context } = pen;
+  const hair = 1 / pen.scale;
+  context.fillStyle = "#ffffff16";
+  for (let x = left; x <= right; x++) context.fillRect(x - hair / 2, top, hair, bottom - top);
+  for (let y = top; y <= bottom; y++) context.fillRect(left, y - hair / 2, right - left, hair);
+}
+
+/** The squares that pass a test, as one shape. @template T @param {ArrayLike<T>[]} rows @param {(value: T) => unknown} test */
+export function shapeOf(rows, test) {
+  const shape = new Path2D();
+  rows.forEach((row, y) => {
+    for (let x = 0; x < row.length; x++) {
+      const start = x;
+      while (x < row.length && test(row[x])) x++;
+      if (x > start) shape.rect(start, y, x - start, 1);
+    }
+  });
+  return shape;
+}
+
+const shapes = onceEach((/** @type {number[][]} */ rows) =>
+  [ROCK, ...GROUNDS.map(({ flag }) => flag)].map((flag) => shapeOf(rows, (flags) => flags > 0 && flags & flag)),
+);
+
+const swatch = onceEach((/** @type {typeof GROUNDS[0]} */ { colour, tint, pattern }) => {
+  const [canvas, context] = blankCanvas(96, 96);
+  context.fillStyle = context.strokeStyle = colour;
+  context.globalAlpha = tint;
+  context.fillRect(0, 0, 96, 96);
+  Object.assign(context, { globalAlpha: 0.85, lineWidth: 1.3, lineCap: "round", lineJoin: "round" });
+  context.scale(4, 4);
+  context.stroke(new Path2D(pattern));
+  const paint = /** @type {CanvasPattern} */ (context.createPattern(canvas, "repeat"));
+  paint.setTransform(new DOMMatrix().scale(1 / 96));
+  return paint;
+});
+
+/** @param {Pen} pen @param {number[][]} rows @param {number} opacity faint, over artwork that shows the same */
+export function drawGround(pen, rows, opacity) {
+  const [rock, ...painted] = shapes(rows);
+  pen.fill(rock, "#565d6d");
+  pen.faded(opacity, () => {
+    for (const [i, shape] of painted.entries()) pen.fill(shape, swatch(GROUNDS[i]));
+  });
+}
+
+/**
+ * A way to lay one colour on each square.
+ * @template T
+ * @param {(value: T) => number[] | undefined} colour red, green, blue and opacity, each to 255
+ */
+export function wash(colour) {
+  const picture = onceEach((/** @type {ArrayLike<T>[]} */ rows) => {
+    const [canvas, context] = blankCanvas(rows[0].length, rows.length);
+    const pixels = context.createImageData(canvas.width, canvas.height);
+    rows.forEach((row, y) => {
+      for (let x = 0; x < canvas.width; x++) pixels.data.set(colour(row[x]) ?? [], 4 * (y * canvas.width + x));
+    });
+    context.putImageData(pixels, 0, 0);
+    return canvas;
+  });
+  return (/** @type {Pen} */ pen, /** @type {ArrayLike<T>[] | null | undefined} */ rows) => {
+    if (!rows?.[0]?.length) return;
+    pen.context.imageSmoothingEnabled = false;
+    pen.context.drawImage(picture(rows), 0, 0);
+    pen.context.imageSmoothingEnabled = true;
+  };
+}
+
+/** Dark, dim, normal and bright, as the server numbers them. @type {Record<string, number[]>} */
+export const LIGHT_LEVELS = { 0: [4, 6, 20, 165], 1: [6, 10, 30, 88], 3: [255, 236, 170, 30] };
+export const drawLight = wash((/** @type {string} */ level) => LIGHT_LEVELS[level]);
+
+/** @param {number} width @param {number} height @returns {[HTMLCanvasElement, CanvasRenderingContext2D]} */
+function blankCanvas(width, height) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  return [canvas, /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"))];
+}

@@ -1,0 +1,122 @@
+// Drawing on a canvas in squares, with line widths and lettering in pixels.
+import icons from "../vendor/lucide.js";
+import { INK } from "./palette.js";
+
+/** @import { Point } from "./camera.js" */
+/** @typedef {{colour: string, width?: number, dash?: number[], edged?: boolean}} Line */
+
+/** @type {Map<string, Path2D>} */
+const outlines = new Map();
+
+export class Pen {
+  /** @param {CanvasRenderingContext2D} context @param {number} scale pixels to a square */
+  constructor(context, scale) {
+    this.context = context;
+    this.scale = scale;
+  }
+
+  /** `edged` sets a line off from any picture under it. @param {Path2D} path @param {Line} line */
+  stroke(path, { colour, width = 2, dash = [], edged = false }) {
+    if (edged) this.stroke(path, { colour: "#000a", width: width + 2.5 });
+    const { context, scale } = this;
+    context.strokeStyle = colour;
+    context.lineWidth = width / scale;
+    context.lineJoin = "round";
+    context.lineCap = dash.length ? "butt" : "round";
+    context.setLineDash(dash.map((length) => length / scale));
+    context.stroke(path);
+  }
+
+  /** @param {Path2D} path @param {string | CanvasPattern} paint */
+  fill(path, paint) {
+    this.context.fillStyle = paint;
+    this.context.fill(path);
+  }
+
+  /** @param {Point[]} points @param {Line} line */
+  line(points, line) {
+    const path = new Path2D();
+    for (const point of points) path.lineTo(...point);
+    this.stroke(path, line);
+  }
+
+  /** @param {Point} at @param {string} words @param {number} size in pixels @param {string} colour */
+  text(at, words, size, colour, plate = "") {
+    this.inPixels(at, 1, (context) => {
+      context.font = `650 ${size}px system-ui, sans-serif`;
+      context.textAlign = "center";
+      context.textBaseline = "middle";
+      if (plate) {
+        const width = context.measureText(words).width + size * 0.8;
+        context.fillStyle = plate;
+        context.beginPath();
+        context.roundRect(-width / 2, -size * 0.72, width, size * 1.4, size * 0.4);
+        context.fill();
+      }
+      context.fillStyle = colour;
+      context.fillText(words, 0, size * 0.04);
+    });
+  }
+
+  /** @param {Point} at @param {string} outline a path in a box of 24 @param {number} size @param {string} colour */
+  glyph(at, outline, size, colour) {
+    if (!outlines.has(outline)) outlines.set(outline, new Path2D(outline));
+    this.inPixels(at, size / 24, (context) => {
+      context.translate(-12, -12);
+      context.strokeStyle = colour;
+      context.lineWidth = 2.6;
+      context.lineCap = context.lineJoin = "round";
+      context.setLineDash([]);
+      context.stroke(/** @type {Path2D} */ (outlines.get(outline)));
+    });
+  }
+
+  /** A glyph on a disc. @param {Point} at @param {string} outline @param {number} size @param {string} colour */
+  badge(at, outline, size, colour, solid = false) {
+    const shape = disc(at, size / 2 / this.scale);
+    this.fill(shape, solid ? colour : INK.night);
+    this.stroke(shape, { colour: solid ? INK.night : colour, width: 1.2 });
+    this.glyph(at, outline, size * 0.7, solid ? INK.night : colour);
+  }
+
+  /** @param {Point} at @param {keyof typeof icons} name @param {number} size @param {string} colour */
+  icon(at, name, size, colour, solid = false) {
+    this.badge(at, icons[name], size, colour, solid);
+  }
+
+  /** @param {number} opacity @param {() => void} draw */
+  faded(opacity, draw) {
+    const before = this.context.globalAlpha;
+    this.context.globalAlpha = before * opacity;
+    draw();
+    this.context.globalAlpha = before;
+  }
+
+  /** A share of a square in pixels, kept legible. @param {number} share @param {number} least @param {number} most */
+  sized(share, least, most) {
+    return Math.min(most, Math.max(least, share * this.scale));
+  }
+
+  /** @param {Point} at @param {number} zoom @param {(context: CanvasRenderingContext2D) => void} draw */
+  inPixels(at, zoom, draw) {
+    this.context.save();
+    this.context.translate(...at);
+    this.context.scale(zoom / this.scale, zoom / this.scale);
+    draw(this.context);
+    this.context.restore();
+  }
+}
+
+/** @param {Point} at @param {number} radius */
+export function disc([x, y], radius) {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}
+
+/** @param {Point} corner */
+export function tile([x, y], span = 1, inset = 0.05) {
+  const path = new Path2D();
+  path.roundRect(x + inset, y + inset, span - 2 * inset, span - 2 * inset, 0.14);
+  return path;
+}

@@ -1,0 +1,98 @@
+// Tokens and trails. The party is round and foes are square; a hider is hollow, with a broken rim.
+import { initials } from "../ui/words.js";
+import icons from "../vendor/lucide.js";
+import { INK } from "./palette.js";
+import { disc, tile } from "./pen.js";
+import { middle } from "./points.js";
+
+/** @import { Awareness, Point } from "../net/types.js" */
+/** @import { Pen } from "./pen.js" */
+/**
+ * @typedef {object} Token
+ * @property {string} id what steps call it
+ * @property {string} label
+ * @property {"party" | "foe" | "neutral" | "mark"} kind a mark is located, and nameless
+ * @property {Point | null} at
+ * @property {number} span
+ * @property {string[]} traits
+ * @property {string | null} carries
+ * @property {boolean} [mine] this screen may act for it
+ * @property {boolean} [hiding]
+ * @property {number} [speed]
+ */
+
+/** @type {Record<Awareness, {outline: string, colour: string}>} */
+export const SIGNS = {
+  unaware: { outline: "M8 12h8", colour: INK.faint },
+  suspects: { outline: "M7.5 8a4.6 4.6 0 0 1 9 1.3c0 3.2-4.5 3.7-4.5 6.2M12 20h.01", colour: "#d9a0e8" },
+  direction: { outline: icons.ear, colour: INK.flame },
+  located: { outline: icons["map-pin"], colour: "#ffab40" },
+  seen: { outline: icons.eye, colour: INK.danger },
+};
+
+/** @param {Token} token @param {Point} at */
+function outline({ kind, span }, at, grow = 0) {
+  const round = kind === "party" || kind === "neutral";
+  return round ? disc(middle(at, span), span / 2 - 0.06 + grow) : tile(at, span, 0.09 - grow);
+}
+
+/** @param {Pen} pen @param {Token} token @param {Point} at */
+export function drawToken(pen, token, at) {
+  const { kind, span, traits } = token;
+  const [shape, colour] = [outline(token, at), kind === "mark" ? SIGNS.located.colour : INK[kind]];
+  const hollow = token.hiding || kind === "mark";
+  const out = traits.includes("down") ? "skull" : traits.includes("asleep") && "moon";
+  pen.faded(out === "skull" ? 0.55 : 1, () => {
+    pen.fill(shape, hollow ? "#0e1015e6" : colour);
+    pen.stroke(shape, hollow ? { colour, width: 2.5, dash: [6, 4], edged: true } : { colour: "#000b", width: 1.5 });
+    const size = pen.scale * 0.42 * span ** 0.7;
+    if (kind === "mark") pen.glyph(middle(at, span), SIGNS.located.outline, size * 1.3, colour);
+    else if (size > 5) pen.text(middle(at, span), initials(token.label), size, hollow ? colour : INK.night);
+  });
+  if (pen.scale < 14) return;
+  const size = pen.sized(0.44, 13, 24);
+  const state = out || (traits.some((trait) => trait.includes("invisib")) && "sparkles");
+  if (state) pen.icon([at[0] + 0.04, at[1] + 0.08], state, size, INK.paper);
+  if (token.carries) pen.icon([at[0] + span - 0.02, at[1] + span - 0.2], "flame", size * 0.9, INK.flame, true);
+}
+
+/** @param {Pen} pen @param {Token} token @param {Point} at */
+export function drawName(pen, token, at) {
+  if (pen.scale < 22 || token.kind === "mark") return;
+  const size = pen.sized(0.3, 11, 16);
+  const name = token.label.length > 18 ? `${token.label.slice(0, 17)}…` : token.label;
+  pen.text(
+    [at[0] + token.span / 2, at[1] + token.span + (size * 0.75) / pen.scale],
+    name,
+    size,
+    INK.paper,
+    "#0e1015c0",
+  );
+}
+
+/** @param {Pen} pen @param {Token} token @param {Point} at */
+export function drawRing(pen, token, at, colour = INK.paper) {
+  pen.stroke(outline(token, at, 4.5 / pen.scale), { colour, width: 2.5, edged: true });
+}
+
+/** @param {Pen} pen @param {Token} token @param {Point} at @param {Awareness} awareness */
+export function drawSign(pen, token, at, awareness) {
+  const sign = SIGNS[awareness];
+  pen.badge([at[0] + token.span - 0.02, at[1] + 0.02], sign.outline, pen.sized(0.56, 14, 30), sign.colour, true);
+}
+
+/** Where someone was last known to be. @param {Pen} pen @param {Point} at @param {string | null} label */
+export function drawGhost(pen, at, label) {
+  const { outline: sign, colour } = SIGNS.suspects;
+  pen.fill(tile(at), "#0e101588");
+  pen.stroke(tile(at), { colour, dash: [2, 4] });
+  pen.glyph(middle(at), sign, pen.scale * 0.6, colour);
+  if (pen.scale >= 22)
+    pen.text([at[0] + 0.5, at[1] + 1.22], `${label ?? "something"} was here`, 11, colour, "#0e1015c0");
+}
+
+/** @param {Pen} pen @param {Point[]} squares @param {import("./pen.js").Line} line */
+export function drawTrail(pen, squares, line, span = 1) {
+  const points = squares.map((square) => middle(square, span));
+  pen.line(points, { edged: true, ...line });
+}

@@ -1,0 +1,85 @@
+// Walls, doors and lights. Each kind has its own line as well as its own colour.
+import { onceEach } from "./ground.js";
+import { INK } from "./palette.js";
+import { disc, tile } from "./pen.js";
+import { halfway, middle, nearest, offLine, within } from "./points.js";
+
+/** @import { Door, Light, Point, Wall } from "../net/types.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** Widths are shares of a wall's. @type {Record<string, {colour: string, width: number, dash?: number[], core?: string}>} */
+const LINES = {
+  wall: { colour: "#dfe3ea", width: 1 },
+  window: { colour: INK.glass, width: 1.5, core: INK.night },
+  curtain: { colour: INK.cloth, width: 1, dash: [9, 4] },
+  low: { colour: INK.low, width: 1, dash: [3, 3] },
+  door: { colour: INK.door, width: 2.1 },
+  open: { colour: INK.door, width: 0.6, dash: [2, 4] },
+};
+
+/** @param {Pen} pen @param {Path2D} path @param {string} kind */
+function strokeAs(pen, path, kind) {
+  const { colour, width, dash, core } = LINES[kind];
+  const thick = width * pen.sized(0.1, 1, 5);
+  pen.stroke(path, { colour, width: thick, dash, edged: pen.scale > 14 });
+  if (core) pen.stroke(path, { colour: core, width: thick / 3 });
+}
+
+/** @param {{from: Point | null, to: Point | null}[]} pieces */
+export function pathOf(pieces) {
+  const path = new Path2D();
+  for (const { from, to } of pieces) {
+    if (!from || !to) continue;
+    path.moveTo(...from);
+    path.lineTo(...to);
+  }
+  return path;
+}
+
+const byKind = onceEach((/** @type {Wall[]} */ walls) =>
+  ["low", "curtain", "wall", "window"].map((kind) => ({ kind, path: pathOf(walls.filter((w) => w.kind === kind)) })),
+);
+
+/** All but the doors, which change more often. @param {Pen} pen @param {Wall[]} walls */
+export function drawWalls(pen, walls) {
+  for (const { kind, path } of byKind(walls)) strokeAs(pen, path, kind);
+}
+
+/** @param {Pen} pen @param {Wall[]} walls */
+export function drawNewWalls(pen, walls) {
+  for (const wall of walls) strokeAs(pen, pathOf([wall]), wall.kind);
+}
+
+/** @param {Pen} pen @param {Door[]} doors */
+export function drawDoors(pen, doors) {
+  const open = doors.filter((door) => door.open);
+  strokeAs(pen, pathOf(doors.filter((door) => !door.open)), "door");
+  strokeAs(pen, pathOf(open), "open");
+  for (const end of open.flatMap(({ from, to }) => (from && to ? [from, to] : []))) pen.fill(disc(end, 0.1), INK.door);
+  for (const door of doors) {
+    if (door.square && !door.open) pen.fill(tile(door.square), "#8a6210");
+    if (door.square) pen.icon(handle(door), door.open ? "door-open" : "door-closed", pen.scale * 0.7, INK.door);
+    if (door.secret) pen.text(handle(door), "S", pen.sized(0.3, 8, 14), INK.door, INK.night);
+  }
+}
+
+/** @param {Door} door */
+export const handle = ({ square, from, to }) => (from && to ? halfway(from, to) : middle(square ?? [0, 0]));
+
+/** @param {Door[]} doors @param {Point} point */
+export function doorAt(doors, point) {
+  return (
+    nearest(doors, ({ from, to }) => (from && to ? offLine(point, from, to) * 1.3 : Infinity)) ??
+    doors.find(({ square, open }) => square && within(point, open ? middle(square, 0.4) : square, open ? 0.6 : 1))
+  );
+}
+
+/** @param {Pen} pen @param {Light[]} lights */
+export function drawLights(pen, lights) {
+  const size = pen.sized(0.48, 7, 26);
+  for (const { point, lit } of lights) {
+    pen.icon(point, "flame", size, lit ? INK.flame : INK.faint, lit);
+    const reach = size / pen.scale / 2.8;
+    if (!lit) pen.line([middle(point, -2 * reach), middle(point, 2 * reach)], { colour: INK.faint, width: 1.5 });
+  }
+}

@@ -1,0 +1,81 @@
+// The view that the server keeps up to date over a socket, which is opened again whenever it drops.
+import { batch, signal } from "../vendor/signals.js";
+
+/** @import { GmView, PlayerView, Words } from "./types.js" */
+
+const LINK_ENDED = 4403;
+
+export const view = signal(/** @type {GmView | PlayerView | null} */ (null));
+export const words = signal(/** @type {Words | null} */ (null));
+export const line = signal(/** @type {"opening" | "open" | "dropped" | "ended"} */ ("opening"));
+
+/** @type {WebSocket | undefined} */
+let socket;
+let [failures, timer] = [0, 0];
+
+export function connect() {
+  open();
+  // A phone that slept, or changed network, may hold a socket that is dead without saying so.
+  addEventListener("online", open);
+  addEventListener("offline", dropped);
+  document.addEventListener("visibilitychange", () => document.hidden || open());
+}
+
+function open() {
+  if (line.value === "ended") return;
+  hangUp();
+  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+  socket.onmessage = (event) => {
+    const message = JSON.parse(event.data);
+    failures = 0;
+    batch(() => {
+      view.value = message.type === "view" ? message.view : { ...view.value, ...message.view };
+      line.value = "open";
+    });
+  };
+  socket.onclose = (event) => (event.code === LINK_ENDED ? end() : dropped());
+  if (!words.value || failures) learnWords();
+}
+
+/** A socket that is turned away never says why, so this request also finds out whether the link still stands. */
+async function learnWords() {
+  try {
+    const response = await fetch("words");
+    if (response.ok) words.value = await response.json();
+    else if (response.status === 404) end();
+  } catch {
+    // The socket fails too, and tries again.
+  }
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  if (!socket) return;
+  socket.onclose = socket.onmessage = null;
+  socket.close();
+}
+
+function dropped() {
+  if (line.value === "ended") return;
+  hangUp();
+  line.value = "dropped";
+  timer = setTimeout(open, Math.min(3000, 250 * 2 ** failures++));
+}
+
+function end() {
+  hangUp();
+  line.value = "ended";
+}
+
+/** Resolves when the view shows what a command did, or when it is plain that the socket is behind. @param {number} version */
+export function caughtUp(version) {
+  return new Promise((resolve) => {
+    const patience = setTimeout(finish, 1500);
+    const stop = view.subscribe((now) => now && now.version >= version && queueMicrotask(finish));
+    function finish() {
+      clearTimeout(patience);
+      stop();
+      resolve(undefined);
+    }
+  });
+}

@@ -1,0 +1,211 @@
+// What the server sends, for the type checker alone. `openapi.json` describes the same.
+export type Point = [number, number];
+export type Box = [number, number, number, number];
+export type Awareness = "unaware" | "suspects" | "direction" | "located" | "seen";
+
+/** Keys as a scene file spells them. The server checks them, and says what is wrong. */
+// biome-ignore lint/suspicious/noExplicitAny: each key has its own kind of value
+export type Keys = Record<string, any>;
+export type Step = Keys & { do: string; who?: string | string[] };
+
+export type Wall = { from: Point; to: Point; kind: string; secret?: boolean; open?: boolean; data?: Keys };
+export type Door = {
+  at: Point;
+  square: Point | null;
+  from: Point | null;
+  to: Point | null;
+  open: boolean;
+  secret?: boolean;
+};
+export type Light = { point: Point; kind: string; lit: boolean; data: Keys };
+export type Picture = { url: string; box: Box };
+export type Order = { names: string[]; current: string | null };
+export type Pair = { observer: string; subject: string };
+export type Finding = { kind: string; text: string };
+export type Waypoint = { at: Point; wait: number };
+
+type Figure = {
+  at: Point | null;
+  span: number;
+  size: string;
+  traits: string[];
+  carries: string | null;
+};
+
+export type Creature = Figure & {
+  name: string;
+  side: string;
+  label: string | null;
+  speed: number;
+  offstage: boolean;
+  hiding: boolean;
+  stealth_total: number | null;
+  hidden_from: string[];
+  noticed_by: string[];
+  actions_left: string[] | null;
+  patrol: Waypoint[];
+  sheet: Keys;
+};
+
+export type Entry = {
+  n: number;
+  round: number;
+  title: string;
+  by: string;
+  lines: { text: string; rules: string[]; pair: [string, string] | null }[];
+  moves: { who: string; from: Point | null; path: Point[] }[];
+  noticed: Pair[];
+  alert: { text: string; square: Point | null } | null;
+};
+
+export type Link = {
+  id: string;
+  name: string;
+  characters: string[];
+  url: string;
+  qr: string;
+  watch_only: boolean;
+  online: number;
+};
+
+export type GmMap = {
+  width: number;
+  height: number;
+  picture: Picture | null;
+  ground: number[][];
+  shade: string[];
+  walls: Wall[];
+  lights: Light[];
+};
+
+export type GmView = {
+  role: "gm";
+  version: number;
+  game: { id: string; title: string; rules: string; options: Keys; preparing: boolean } | null;
+  setting: Keys;
+  round: number;
+  map: GmMap | null;
+  doors: Door[];
+  light: string[] | null;
+  creatures: Creature[];
+  awareness: Record<string, Record<string, Awareness>>;
+  rulings: (Pair & { cover?: string; concealment?: string; distance?: number })[];
+  order: Order | null;
+  halt: { text: string; square: Point | null; noticed: Pair[]; alarm: string | null } | null;
+  history: { at: number; last: number; undo: string | null; redo: string | null };
+  log: Entry[];
+  sharing: Record<string, boolean>;
+  links: Link[];
+  requests: { id: string; link: string; text: string; path: Point[] }[];
+};
+
+export type Between = { character: string; cover: string; concealment: string; squares: number | null };
+
+export type PlayerView = {
+  role: "player";
+  version: number;
+  rules: string;
+  round: number;
+  can: { act: boolean; paused: boolean; approve: boolean; odds: boolean; roll: string[] };
+  characters: (Figure & {
+    id: string;
+    label: string;
+    speed: number;
+    offstage: boolean;
+    hiding: boolean;
+    stealth: number;
+    perception: number;
+    suspects: boolean;
+  })[];
+  creatures: (Figure & { id: string; label: string; ally: boolean; between?: Between[] })[];
+  marks: { id: string; at: Point | null; between?: Between[] }[];
+  wedges: { character: string; quadrant: "N" | "E" | "S" | "W" | null; near: boolean | null }[];
+  ghosts: { at: Point; label: string | null }[];
+  map: {
+    left: number;
+    top: number;
+    width: number;
+    height: number;
+    ground: number[][];
+    walls: Wall[];
+    tiles: Picture[];
+  } | null;
+  sight: string[] | null;
+  order: Order | null;
+  waiting: { text: string; path: Point[] }[];
+  log: { character: string; round: number; text: string }[];
+};
+
+export type Leg = {
+  step: Step;
+  path: Point[];
+  squares: number;
+  action: string | null;
+  stealth: "roll" | "keep" | "end";
+  penalty: number;
+  modifiers: { value: number; reason: string; rule: string }[];
+};
+
+export type Lookout = {
+  name: string;
+  sight: boolean;
+  cover: string;
+  concealment: string;
+  squares: number | null;
+  awareness: Awareness | null;
+  notices: number | null;
+};
+
+export type Preview = {
+  refused: string | null;
+  path: Point[];
+  squares: number;
+  legs: Leg[];
+  foes: Lookout[];
+  unnoticed: number | null;
+  exact: boolean;
+};
+
+export type PairFacts = {
+  awareness: Awareness | null;
+  knows: string;
+  reason: { text: string; rules: string[] } | null;
+  last_known: Point | null;
+  sight: boolean;
+  cover: string;
+  concealment: string;
+  concealed_by: string | null;
+  squares: number | null;
+  sense: string | null;
+  lines: { from: Point; to: Point; blocked: boolean }[];
+};
+
+export type Route = { refused: string | null; unnoticed: number; optimal: boolean; script: Step[]; path: Point[] };
+
+export type Rulebook = {
+  name: string;
+  title: string;
+  about: string;
+  rules: Record<string, { title: string; says: string }>;
+  options: Record<string, { default: boolean | string; choices: string[] | null; says: string }>;
+};
+
+export type Shelf = {
+  games: {
+    id: string;
+    title: string;
+    rules: string;
+    actions: number;
+    saved: string;
+    open: boolean;
+    problem: string | null;
+  }[];
+  examples: { name: string; title: string }[];
+  rulesets: { name: string; title: string; about: string }[];
+  folder: string;
+};
+
+export type Words = { verbs: Record<string, string[]> } & Record<
+  "sizes" | "traits" | "senses" | "lights" | "walls" | "areas" | "awareness" | "cover" | "concealment",
+  string[]
+>;

@@ -1,0 +1,126 @@
+// Who is on this screen and which of them are selected, in one form for the GM and for players.
+
+import { reveal } from "../map/camera.js";
+import { DOOR_OPEN, DRAWN_DOOR } from "../map/ground.js";
+import { halfway, middle, within } from "../map/points.js";
+import { view } from "../net/connection.js";
+import { html } from "../ui/html.js";
+import { remembered } from "../ui/remembered.js";
+import { computed } from "../vendor/signals.js";
+
+/** @import { Creature, Door, PlayerView, Point } from "../net/types.js" */
+/** @import { Token } from "../map/tokens.js" */
+
+export const isGm = computed(() => view.value?.role === "gm");
+export const hasMap = computed(() => Boolean(view.value?.map));
+
+export const tokens = computed(() => {
+  const now = view.value;
+  if (now?.role === "player") return playersTokens(now);
+  return (now?.creatures ?? []).filter((creature) => !creature.offstage).map(gmsToken);
+});
+
+/** @param {Creature} creature @returns {Token} */
+export function gmsToken(creature) {
+  const { name, side } = creature;
+  return {
+    ...creature,
+    id: name,
+    label: name,
+    mine: true,
+    kind: side === "party" || side === "neutral" ? side : "foe",
+  };
+}
+
+/** @param {PlayerView} now @returns {Token[]} */
+function playersTokens({ marks, creatures, characters, can }) {
+  /** @type {Omit<Token, "id" | "at">} */
+  const nameless = { kind: "mark", label: "something unseen", span: 1, traits: [], carries: null };
+  return [
+    ...marks.map((mark) => ({ ...nameless, ...mark })),
+    ...creatures.map((other) => /** @type {Token} */ ({ ...other, kind: other.ally ? "party" : "foe" })),
+    ...characters
+      .filter((own) => !own.offstage)
+      .map((own) => /** @type {Token} */ ({ ...own, kind: "party", mine: can.act })),
+  ];
+}
+
+const byId = computed(() => new Map(tokens.value.map((token) => [token.id, token])));
+
+/** @param {string} id */
+export const tokenOf = (id) => byId.value.get(id);
+
+/** @param {string} id */
+export const labelOf = (id) => tokenOf(id)?.label ?? id;
+
+export const selection = remembered("selection", /** @type {string[]} */ ([]));
+
+/** A player always has a character in hand. */
+export const selected = computed(() => {
+  const chosen = selection.value.flatMap((id) => tokenOf(id) ?? []).filter((token) => token.mine);
+  return chosen.length || isGm.value ? chosen : tokens.value.filter((token) => token.mine).slice(0, 1);
+});
+
+/** @param {string} id @param {boolean} [also] adds it to the selection, or takes it out */
+export function select(id, also) {
+  const ids = selected.value.map((token) => token.id);
+  if (!also) selection.value = [id];
+  else selection.value = ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id];
+}
+
+/** The selection as a step's `who`. */
+export function who() {
+  const ids = selected.value.map((token) => token.id);
+  return ids.length > 1 ? ids : ids[0];
+}
+
+/** Those that share the square, the topmost first. @param {Point} point */
+export const tokensAt = (point) => tokens.value.filter(({ at, span }) => at && within(point, at, span)).reverse();
+
+export const doors = computed(() => {
+  const now = view.value;
+  if (now?.role === "gm") return now.doors ?? [];
+  return now?.map ? playersDoors(now.map) : [];
+});
+
+/** @param {NonNullable<PlayerView["map"]>} map @returns {Door[]} */
+function playersDoors({ walls, ground, left, top }) {
+  /** @type {Door[]} */
+  const found = [];
+  for (const { from, to, kind, open = false } of walls) {
+    // Off the whole numbers, which a step would read as a square.
+    const [x, y] = halfway(from, to);
+    if (kind === "door") found.push({ at: [x + 0.001, y + 0.001], square: null, from, to, open });
+  }
+  ground.forEach((row, y) => {
+    row.forEach((flags, x) => {
+      if (flags < 0 || !(flags & DRAWN_DOOR)) return;
+      const at = /** @type {Point} */ ([left + x, top + y]);
+      found.push({ at, square: at, from: null, to: null, open: Boolean(flags & DOOR_OPEN) });
+    });
+  });
+  return found;
+}
+
+/** @param {number} by */
+function selectNext(by) {
+  const mine = tokens.value.filter((token) => token.mine);
+  const now = mine.indexOf(selected.value[0]);
+  const next = mine.at(now < 0 ? Math.min(by, 0) : (now + by) % mine.length);
+  if (next) show(next.id);
+}
+
+/** Selects a creature from a list, and readies the map for the arrow keys. @param {string} id @param {boolean} [also] */
+export function show(id, also) {
+  select(id, also);
+  const at = tokenOf(id)?.at;
+  if (at) reveal(middle(at));
+  /** @type {HTMLElement | null} */ (document.querySelector(".board"))?.focus();
+}
+
+/** Keys only: there is nothing to see. */
+export function NextCreatureKeys() {
+  return html`
+    <button hidden aria-keyshortcuts="[" onClick=${() => selectNext(-1)} />
+    <button hidden aria-keyshortcuts="]" onClick=${() => selectNext(1)} />`;
+}

@@ -1,0 +1,75 @@
+// A step with its options open. Choosing its target, square or door plays it.
+import { apart, middle } from "../map/points.js";
+import { handle } from "../map/walls.js";
+import { Button, Icon } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { doors, hasMap, isGm, selected, tokens } from "./cast.js";
+import { Forecast } from "./forecast.js";
+import { Modifiers, Options } from "./options.js";
+import { callOff, commit, draft, unaimed } from "./plan.js";
+import { VERBS } from "./verbs.js";
+
+/** @import { Point, Step } from "../net/types.js" */
+
+const PROMPTS = {
+  target: "Choose a creature, here or on the map.",
+  at: "Choose a square on the map.",
+  to: "Drag the token, or choose a square on the map.",
+  door: "Choose a door, here or on the map.",
+};
+const BEARINGS = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"];
+
+export function Composer() {
+  const step = draft.value;
+  if (!step) return null;
+  const { name, icon, hint, picks } = VERBS[step.do];
+  const prompt = step.do === "attack" ? "Choose a creature, or any square to guess." : picks && PROMPTS[picks];
+  return html`
+    <section class="composer float" aria-label=${name}>
+      <header>
+        <h3><${Icon} name=${icon} />${name}</h3>
+        <${Button} class="quiet" icon="x" label="Cancel" onClick=${callOff} />
+      </header>
+      <p class="hint">${(hasMap.value && prompt) || hint}</p>
+      <${Options} step=${step} />
+      <details key=${step.do}>
+        <summary>More options</summary>
+        <${Options} step=${step} rare />
+        ${step.do === "attack" && hasMap.value && html`<p class="hint">For a power that moves first, drag the token.</p>`}
+      </details>
+      ${isGm.value && html`<${Modifiers} step=${step} />`}
+      <${Forecast} />
+      <div class="row wrap">
+        ${picks === "target" && targets()}
+        ${picks === "door" && nearbyDoors(step)}
+        ${!unaimed.value && html`<${Button} class="primary" onClick=${() => commit()}>${name} now<//>`}
+      </div>
+    </section>`;
+}
+
+/** @param {Point | null} at */
+const fromLeader = (at) => (at && selected.value[0]?.at ? apart(at, middle(selected.value[0].at)) : 0);
+
+/** Foes first, and the nearest first. On a map, the rest are a click away. */
+function targets() {
+  const allied = (/** @type {{kind: string}} */ { kind }) => Number(kind === selected.value[0]?.kind);
+  const others = tokens.value
+    .filter((token) => !selected.value.includes(token))
+    .sort((a, b) => allied(a) - allied(b) || fromLeader(a.at) - fromLeader(b.at));
+  if (!others.length) return html`<p class="hint">There is nobody to choose.</p>`;
+  return others
+    .slice(0, hasMap.value ? 8 : undefined)
+    .map(({ id, label }) => html`<${Button} key=${id} onClick=${() => commit({ target: id })}>${label}<//>`);
+}
+
+/** @param {Step} step */
+function nearbyDoors(step) {
+  const [x, y] = middle(selected.value[0]?.at ?? [0, 0], selected.value[0]?.span);
+  return doors.value
+    .filter((door) => door.open === (step.do === "close") && fromLeader(handle(door)) < 4)
+    .map((door) => {
+      const [doorX, doorY] = handle(door);
+      const bearing = BEARINGS.at(Math.round(Math.atan2(doorY - y, doorX - x) / (Math.PI / 4)));
+      return html`<${Button} onClick=${() => commit({ at: door.at })}>The door to the ${bearing}<//>`;
+    });
+}

@@ -1,0 +1,76 @@
+// The bar of things that the selected creatures can do.
+import { Button, Segments } from "../ui/controls.js";
+import { closeDialog, openDialog } from "../ui/dialog.js";
+import { Select } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { refuse } from "../ui/notices.js";
+import { play } from "./acting.js";
+import { hasMap, isGm, who } from "./cast.js";
+import { callOff, compose, draft, gait, pace, setGait } from "./plan.js";
+import { VERBS } from "./verbs.js";
+
+const PACES = [
+  ["full", "Full speed"],
+  ["half", "Half speed"],
+  ["creep", "10 ft at a time"],
+  ["run", "Run"],
+  ["step", "Single step"],
+];
+
+/** @param {string} verb @param {boolean} withOptions */
+function begin(verb, withOptions) {
+  const { picks, nobody } = VERBS[verb];
+  callOff();
+  if (!who() && !nobody) refuse("Select a creature first.");
+  else if (picks || withOptions) compose(verb);
+  else play({ do: verb, who: who() });
+}
+
+/** @param {{verb: string, hotkey?: string}} props */
+function VerbButton({ verb, hotkey = VERBS[verb].hotkey }) {
+  const { name, icon, hint } = VERBS[verb];
+  const open = draft.value?.do === verb;
+  return html`<${Button} icon=${icon} hint=${hint} hotkey=${hotkey} pressed=${open || undefined}
+    onClick=${() => (open ? callOff() : begin(verb, false))}>${name}<//>`;
+}
+
+/** @param {{children?: import("../ui/html.js").Children}} props what it says of the selection */
+export function Dock({ children }) {
+  const gaits = [["sneak", "Sneak", "S"], ["move", "Move", "M"], ...(isGm.value ? [["place", "Place", "G"]] : [])];
+  const quick = Object.keys(VERBS).filter((verb) => VERBS[verb].hotkey);
+  return html`
+    <section class="dock" aria-label="Actions">
+      ${children}
+      ${
+        hasMap.value &&
+        html`<div class="gait">
+          <${Segments} label="What a drag does" choices=${gaits} value=${gait.value} onPick=${setGait} />
+          <${Select} label="Pace" choices=${PACES} value=${pace.value}
+            onValue=${(/** @type {string} */ value) => (pace.value = value)} />
+        </div>`
+      }
+      <div class="verbs">
+        ${!hasMap.value && html`<${VerbButton} verb="sneak" hotkey="S" /><${VerbButton} verb="move" hotkey="M" />`}
+        ${quick.map((verb) => html`<${VerbButton} key=${verb} verb=${verb} />`)}
+        <${Button} icon="ellipsis" hint="Every action, with its options and modifiers" hotkey="O"
+          onClick=${() => openDialog("Every action", html`<${EveryVerb} />`, true)}>More<//>
+      </div>
+    </section>`;
+}
+
+function EveryVerb() {
+  /** @param {string} verb */
+  function choose(verb) {
+    closeDialog();
+    begin(verb, true);
+  }
+  return html`
+    <div class="menu">
+      ${Object.entries(VERBS)
+        .filter(([, { gmOnly }]) => isGm.value || !gmOnly)
+        .map(
+          ([verb, { name, icon, hint }]) =>
+            html`<${Button} icon=${icon} onClick=${() => choose(verb)}>${name}<small>${hint}</small><//>`,
+        )}
+    </div>`;
+}

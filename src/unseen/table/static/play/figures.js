@@ -1,0 +1,72 @@
+// The tokens on the map, and the move that is being planned.
+import { INK } from "../map/palette.js";
+import { middle } from "../map/points.js";
+import { drawName, drawRing, drawToken, drawTrail } from "../map/tokens.js";
+import { feet, percent, shelter, signed } from "../ui/words.js";
+import { selected, tokenOf, tokens } from "./cast.js";
+import { formation, goal, preview } from "./plan.js";
+
+/** @import { Point, Preview } from "../net/types.js" */
+/** @import { Pen } from "../map/pen.js" */
+
+/** @param {Pen} pen */
+export function drawTokens(pen) {
+  const placed = tokens.value.flatMap((token) => (token.at ? [{ token, at: token.at }] : []));
+  for (const { token, at } of placed) drawName(pen, token, at);
+  for (const { token, at } of placed) {
+    if (!selected.value.includes(token)) drawToken(pen, token, at);
+  }
+  for (const token of selected.value) {
+    if (!token.at) continue;
+    drawToken(pen, token, token.at);
+    drawRing(pen, token, token.at);
+  }
+}
+
+/** @param {Pen} pen */
+export function drawPlan(pen) {
+  const [bound, answer, [leader]] = [goal.value, preview.value, selected.value];
+  if (!bound || !leader?.at) return;
+  const { span } = leader;
+  if (answer && !answer.refused) {
+    drawLookouts(pen, answer, middle(bound.to, span));
+    drawTrail(pen, [leader.at, ...answer.path], { colour: INK.paper, width: 3 }, span);
+    answer.legs.slice(0, -1).forEach((leg, i) => {
+      const end = leg.path.at(-1);
+      if (end) pen.text(middle(end, span), String(i + 1), 12, INK.night, INK.paper);
+    });
+  }
+  for (const { token, at } of formation(bound.to)) {
+    pen.faded(0.85, () => drawToken(pen, token, at));
+    drawRing(pen, token, at, answer?.refused ? INK.danger : INK.paper);
+  }
+  if (!answer) return;
+  /** @type {Point} */
+  const above = [bound.to[0] + span / 2, bound.to[1] - 20 / pen.scale];
+  pen.text(
+    above,
+    answer.refused ? "✕ Not allowed" : summary(answer),
+    14,
+    INK.night,
+    answer.refused ? INK.danger : INK.paper,
+  );
+}
+
+/** @param {Preview} answer */
+function summary({ squares, legs, unnoticed }) {
+  const penalty = Math.min(0, ...legs.map((leg) => leg.penalty));
+  const parts = [feet(squares), penalty && signed(penalty), unnoticed !== null && `${percent(unnoticed)} unnoticed`];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** A line from each foe that could see the square: whole if nothing is in the way. @param {Pen} pen @param {Preview} answer @param {Point} end */
+function drawLookouts(pen, answer, end) {
+  for (const foe of answer.foes) {
+    const token = tokenOf(foe.name);
+    if (!token?.at || !foe.sight) continue;
+    const open = foe.cover === "none" && foe.concealment === "none";
+    const colour = open ? INK.danger : INK.leaf;
+    pen.line([middle(token.at, token.span), end], { colour, width: 2, dash: open ? [] : [7, 6] });
+    pen.text([token.at[0] + token.span / 2, token.at[1] - 16 / pen.scale], shelter(foe), 12, colour, INK.night);
+  }
+}

@@ -1,0 +1,81 @@
+// What a planned step would cost and risk, in words.
+import { screen, toScreen } from "../map/camera.js";
+import { Button } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { capital, counted, feet, percent, shelter, signed } from "../ui/words.js";
+import { labelOf } from "./cast.js";
+import { callOff, commit, draft, gait, goal, preview } from "./plan.js";
+import { VERBS } from "./verbs.js";
+
+/** @import { Leg, Lookout } from "../net/types.js" */
+
+const MOST_FOES = 6;
+const STEALTH = { roll: "new Stealth roll", keep: "same Stealth roll", end: "not hiding" };
+
+/** Beside a drag, on the side of the map that it is not on. */
+export function PlanCard() {
+  const bound = goal.value;
+  if (!bound || bound.sent || draft.value || (gait.value === "place" && bound.held)) return null;
+  const [x, y] = toScreen(bound.to);
+  const side = `${x < screen.value.width / 2 ? "right" : "left"} ${y < screen.value.height / 2 ? "low" : "high"}`;
+  return html`
+    <section class="plan float ${side} ${bound.held ? "held" : ""}" aria-label="The planned move">
+      <${Forecast} />
+      ${
+        !bound.held &&
+        html`<div class="row">
+          <${Button} class="primary" onClick=${() => commit()}>${VERBS[gait.value]?.name ?? "Place"} here<//>
+          <${Button} onClick=${callOff}>Cancel<//>
+        </div>`
+      }
+    </section>`;
+}
+
+export function Forecast() {
+  const answer = preview.value;
+  if (!answer) return null;
+  if (answer.refused) return html`<p class="why">${capital(answer.refused)}</p>`;
+  const { unnoticed, exact, squares, legs } = answer;
+  // Those that matter most come first: the likeliest to notice, then those with a line of sight.
+  const foes = answer.foes.toSorted((a, b) => (b.notices ?? 0) - (a.notices ?? 0) || Number(b.sight) - Number(a.sight));
+  return html`
+    <div class="forecast">
+      <header>
+        ${squares > 0 && html`<h3>${feet(squares)} <small>in ${counted(legs.length, "action")}</small></h3>`}
+        ${unnoticed !== null && html`<p class="odds"><b>${!exact && "≈"}${percent(unnoticed)}</b> unnoticed</p>`}
+      </header>
+      ${paces(legs).map((words) => html`<p class="hint">${words}</p>`)}
+      ${
+        foes.length > 0 &&
+        html`<table>
+        <thead><tr><th>From</th><th>It would have</th><th>${unnoticed !== null && "Notices"}</th></tr></thead>
+        <tbody>${foes.slice(0, MOST_FOES).map(lookout)}</tbody>
+      </table>`
+      }
+      ${foes.length > MOST_FOES && html`<p class="hint">and ${foes.length - MOST_FOES} more, less likely to notice</p>`}
+    </div>`;
+}
+
+/** A line for each different way in which the actions are taken. @param {Leg[]} legs */
+function paces(legs) {
+  const lines = legs.map(({ squares, action, stealth, modifiers }) => {
+    const changes = modifiers.map(({ value, reason }) => `${signed(value)} ${reason}`);
+    const cost = [squares > 0 && feet(squares), action && `${action} action`].filter(Boolean).join(", ");
+    return capital([cost, STEALTH[stealth], ...changes].filter(Boolean).join(" · "));
+  });
+  return [...new Set(lines)].map((line) => {
+    const times = lines.filter((other) => other === line).length;
+    return times > 1 ? `${times} × ${line}` : line;
+  });
+}
+
+/** @param {Lookout} foe */
+function lookout(foe) {
+  const open = foe.sight && foe.cover === "none" && foe.concealment === "none";
+  return html`
+    <tr class=${open ? "exposed" : ""}>
+      <th>${labelOf(foe.name)}</th>
+      <td>${shelter(foe)}</td>
+      <td>${foe.notices !== null && percent(foe.notices)}</td>
+    </tr>`;
+}

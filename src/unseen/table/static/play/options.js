@@ -1,0 +1,117 @@
+// An input for each key that a step can take.
+import { words } from "../net/connection.js";
+import { Button } from "../ui/controls.js";
+import { Check, NumberField, Select, TextField } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { hasMap, isGm, selected, tokens } from "./cast.js";
+import { draft } from "./plan.js";
+
+/** @import { Keys, Step } from "../net/types.js" */
+/**
+ * @typedef {object} Option
+ * @property {string} label
+ * @property {"flag" | "number" | "text" | "creature" | string[]} input
+ * @property {boolean} [gmOnly]
+ * @property {boolean} [mapless] the map says it, when there is one
+ * @property {boolean} [rare]
+ */
+
+/** @type {Record<string, Option>} */
+const OPTIONS = {
+  kind: { label: "Kind", input: ["melee", "ranged", "area"] },
+  squares: { label: "Squares", input: "number", mapless: true },
+  toward: { label: "Toward", input: "creature", mapless: true },
+  away_from: { label: "Away from", input: "creature", mapless: true },
+  pace: { label: "Pace", input: ["walk", "run", "step"], mapless: true },
+  ground: { label: "Ground", input: ["noisy", "difficult"], mapless: true, rare: true },
+  volume: { label: "Volume", input: ["whisper", "normal", "shout"] },
+  action: { label: "Action", input: ["free", "minor", "swift", "move", "standard", "full"] },
+  dc: { label: "DC to hear it", input: "number", gmOnly: true },
+  miles: { label: "Miles a day", input: "number" },
+  stealthy: { label: "Stealthily", input: "flag" },
+  hit: { label: "It hits", input: "flag", gmOnly: true },
+  noisy: { label: "Noisily, as in a climb", input: "flag" },
+  behind: { label: "Behind", input: "creature", rare: true },
+  under: { label: "Under", input: "creature", rare: true },
+  burst: { label: "Burst, in squares", input: "number", rare: true },
+  slight: { label: "Slight: bonus of 2 to 5", input: "number", gmOnly: true, rare: true },
+  note: { label: "Note for the log", input: "text", gmOnly: true, rare: true },
+  unwilling: { label: "That creature objects", input: "flag", rare: true },
+  reach: { label: "Reach weapon", input: "flag", rare: true },
+  again: { label: "Same full attack", input: "flag", rare: true },
+  obvious: { label: "Shows where it came from", input: "flag", gmOnly: true, rare: true },
+  reroll: { label: "Roll Stealth afresh", input: "flag", rare: true },
+  take_10: { label: "Take 10", input: "flag", rare: true },
+  reaction: { label: "Out of turn", input: "flag", gmOnly: true, rare: true },
+};
+
+/** @param {string} key @param {unknown} value */
+function setKey(key, value) {
+  const { [key]: _, ...rest } = /** @type {Step} */ (draft.value);
+  // These two are not false by default.
+  const kept = value === false ? key === "stealthy" || key === "hit" : value !== null && value !== "";
+  draft.value = /** @type {Step} */ (kept ? { ...rest, [key]: value } : rest);
+}
+
+/** @param {{step: Step, rare?: boolean}} props */
+export function Options({ step, rare = false }) {
+  const taken = [...(words.value?.verbs[step.do] ?? []), "note", "take_10", "reaction"];
+  const offered = Object.entries(OPTIONS).filter(
+    ([key, option]) =>
+      taken.includes(key) &&
+      Boolean(option.rare || (option.mapless && step.do === "attack")) === rare &&
+      (isGm.value || !option.gmOnly) &&
+      !(hasMap.value && option.mapless),
+  );
+  const others = tokens.value.filter((token) => !selected.value.includes(token)).map(({ id, label }) => [id, label]);
+  const inputs = offered.map(([key, { label, input }]) => {
+    const props = { key, label, value: step[key], onValue: (/** @type {unknown} */ value) => setKey(key, value) };
+    if (input === "flag") return html`<${Check} ...${props} />`;
+    if (input === "number") return html`<${NumberField} live ...${props} />`;
+    if (input === "text") return html`<${TextField} live ...${props} />`;
+    if (input === "creature") return html`<${Select} choices=${others} blank="Nobody" ...${props} />`;
+    return html`<${Select} choices=${input} blank="As usual" ...${props} />`;
+  });
+  const ends = !rare && isGm.value && !hasMap.value && "squares" in step;
+  return html`<div class="fields">${inputs}${ends && html`<${Destination} step=${step} />`}</div>`;
+}
+
+/** With no map, the GM says what the move ends behind. @param {{step: Step}} props */
+function Destination({ step }) {
+  const subject = selected.value.map((token) => token.id);
+  const observer = tokens.value.filter((token) => token.kind !== selected.value[0]?.kind).map((token) => token.id);
+  return /** @type {const} */ (["cover", "concealment"]).map((key) => {
+    /** @param {string | null} value */
+    function onValue(value) {
+      const ruling = { ...step.between?.[0], observer, subject, [key]: value ?? undefined };
+      setKey("between", ruling.cover || ruling.concealment ? [ruling] : null);
+    }
+    return html`<${Select} label="Ends with ${key}" blank="As it is" choices=${words.value?.[key]}
+      value=${step.between?.[0][key]} onValue=${onValue} />`;
+  });
+}
+
+/** The GM's word on anyone's side of the step's checks. @param {{step: Step}} props */
+export function Modifiers({ step }) {
+  /** @type {Keys[]} */
+  const all = step.modifiers ?? [];
+  const creatures = tokens.value.map(({ id }) => [id, id]);
+  /** @param {number} i @param {Keys} keys */
+  const change = (i, keys) => setKey("modifiers", all.with(i, { ...all[i], ...keys }));
+  const add = () => setKey("modifiers", [...all, { who: (selected.value[0] ?? tokens.value[0])?.id, value: 2 }]);
+  return html`
+    ${all.map(
+      ({ who, value, why }, i) => html`
+        <div class="row modifier">
+          <${Select} label="Modifier for" choices=${creatures} value=${who}
+            onValue=${(/** @type {string} */ who) => change(i, { who })} />
+          <${NumberField} label="Of" value=${value}
+            onValue=${(/** @type {number | null} */ value) => change(i, { value: value ?? 0 })} />
+          <${TextField} live label="Because" value=${why}
+            onValue=${(/** @type {string} */ why) => change(i, { why: why || undefined })} />
+          <${Button} class="quiet" icon="x" label="Drop this modifier"
+            onClick=${() => setKey("modifiers", all.length > 1 ? all.toSpliced(i, 1) : null)} />
+        </div>`,
+    )}
+    <${Button} class="quiet" icon="plus" onClick=${add}>Add a modifier<//>`;
+}

@@ -1,0 +1,140 @@
+// Overlays that answer a question about the selected creature: what it sees, where it could hide, how it should go.
+
+import { camera, screen, toMap } from "../map/camera.js";
+import { wash } from "../map/ground.js";
+import { INK } from "../map/palette.js";
+import { tile } from "../map/pen.js";
+import { middle, squareOf } from "../map/points.js";
+import { drawTrail } from "../map/tokens.js";
+import { address } from "../net/api.js";
+import { following } from "../net/following.js";
+import { Button } from "../ui/controls.js";
+import { Check } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { capital, counted, percent } from "../ui/words.js";
+import { computed, signal } from "../vendor/signals.js";
+import { playScript } from "./acting.js";
+import { selected } from "./cast.js";
+
+/** @import { Point, Route } from "../net/types.js" */
+/** @import { Pen } from "../map/pen.js" */
+/** @typedef {"sight" | "heat" | "route"} Overlay */
+
+export const overlay = signal(/** @type {Overlay | null} */ (null));
+const sneaking = signal(false);
+const destination = signal(/** @type {Point | null} */ (null));
+const subject = computed(() => selected.value[0]?.id);
+
+/** @type {Record<Overlay, {name: string, icon: string, hotkey: string, hint: string}>} */
+const OVERLAYS = {
+  sight: { name: "Sight", icon: "eye", hotkey: "V", hint: "What the selected creature sees" },
+  heat: { name: "Heat map", icon: "thermometer", hotkey: "K", hint: "Its chance to hide, on every square" },
+  route: { name: "Route", icon: "route", hotkey: "R", hint: "Its safest way to a square" },
+};
+
+/** @param {Overlay} name @param {(who: string) => import("../net/following.js").Question | null} question */
+const whileShown = (name, question) =>
+  following(() => (overlay.value === name && subject.value ? question(subject.value) : null));
+
+const ANSWERS = {
+  sight: whileShown("sight", (who) => ({ path: address("sight", { who }) })),
+  heat: whileShown("heat", (who) => ({ path: address("heatmap", { who, sneaking: sneaking.value }) })),
+  route: whileShown("route", (who) => destination.value && { path: "route", body: { who, to: destination.value } }),
+};
+
+/** Says whether the route took the click. @param {Point} point */
+export function routeTo(point) {
+  if (overlay.value !== "route" || !subject.value) return false;
+  destination.value = squareOf(point);
+  return true;
+}
+
+/** @param {Overlay | null} name */
+export function showOverlay(name) {
+  overlay.value = name;
+  destination.value = null;
+}
+
+/** @param {{names: Overlay[]}} props */
+export function OverlayButtons({ names }) {
+  return names.map((name) => {
+    const { name: words, ...props } = OVERLAYS[name];
+    const shown = overlay.value === name;
+    return html`<${Button} ...${props} pressed=${shown} onClick=${() => showOverlay(shown ? null : name)}>${words}<//>`;
+  });
+}
+
+/** Says what the overlay shows, or what it is waiting for. */
+export function OverlayNote() {
+  const [name, [token]] = [overlay.value, selected.value];
+  if (!name) return null;
+  const { fresh, waiting } = ANSWERS[name];
+  const note = () => {
+    if (!token) return html`<p>Select a creature.</p>`;
+    if (waiting.value && (!fresh.value || name === "route")) return html`<p>Working it out…</p>`;
+    if (fresh.value?.refused) return html`<p class="why">${capital(fresh.value.refused)}</p>`;
+    if (name === "sight") return html`<p>What <b>${token.label}</b> sees. The rest is blacked out.</p>`;
+    if (name === "route") return routeNote(token.label, fresh.value);
+    return html`
+      <p><b>${token.label}</b> unnoticed: 0 <span class="ramp" /> 100%</p>
+      <${Check} label="Arriving hidden" value=${sneaking.value} onValue=${(/** @type {boolean} */ on) => (sneaking.value = on)} />`;
+  };
+  return html`<div class="banner float" role="status">${note()}</div>`;
+}
+
+/** @param {string} label @param {Route | null} route */
+function routeNote(label, route) {
+  if (!route) return html`<p>Choose the square that <b>${label}</b> should reach.</p>`;
+  const rounds = 1 + route.script.filter((step) => step.do === "end_round").length;
+  function go() {
+    showOverlay(null);
+    if (route) playScript(route.script);
+  }
+  return html`
+    <p>${route.optimal ? "Safest route" : "Best route found"}: <b>${percent(route.unnoticed)}</b> unnoticed, in ${counted(rounds, "round")}.</p>
+    <${Button} class="primary" icon="play" onClick=${go}>Play it<//>`;
+}
+
+const drawUnseen = wash((/** @type {string} */ level) => (level === " " ? [2, 3, 8, 205] : undefined));
+
+// Dark purple through teal to yellow, which also runs from dark to light.
+const RAMP = [
+  [68, 1, 84],
+  [33, 145, 140],
+  [253, 231, 37],
+];
+const drawHeat = wash((/** @type {number | null} */ chance) => {
+  if (chance === null) return undefined;
+  const half = chance < 0.5 ? 0 : 1;
+  return [...RAMP[half].map((low, i) => low + (RAMP[half + 1][i] - low) * (2 * chance - half)), 150];
+});
+
+/** Under the walls. @param {Pen} pen */
+export function drawOverlay(pen) {
+  drawUnseen(pen, ANSWERS.sight.fresh.value?.sight);
+  /** @type {(number | null)[][] | undefined} */
+  const chances = ANSWERS.heat.fresh.value?.unnoticed;
+  drawHeat(pen, chances);
+  if (!chances || camera.value.scale < 22) return;
+  const [[left, top], [right, bottom]] = [toMap([0, 0]), toMap([screen.value.width, screen.value.height])];
+  for (let y = Math.floor(top); y < bottom; y++) {
+    for (let x = Math.floor(left); x < right; x++) {
+      const chance = chances[y]?.[x];
+      if (typeof chance !== "number") continue;
+      pen.text(
+        middle([x, y]),
+        percent(chance).slice(0, -1),
+        pen.sized(0.33, 10, 16),
+        chance > 0.7 ? INK.night : INK.paper,
+      );
+    }
+  }
+}
+
+/** @param {Pen} pen */
+export function drawRoute(pen) {
+  const [route, [token]] = [/** @type {Route | null} */ (ANSWERS.route.fresh.value), selected.value];
+  if (!destination.value || !token?.at) return;
+  if (route && !route.refused) drawTrail(pen, [token.at, ...route.path], { colour: INK.leaf, width: 4 }, token.span);
+  pen.stroke(tile(destination.value, token.span), { colour: INK.leaf, width: 3, edged: true });
+}

@@ -1,0 +1,124 @@
+// The step that is being made up, and what the server says would come of it.
+import { send } from "../net/api.js";
+import { view } from "../net/connection.js";
+import { following } from "../net/following.js";
+import { remembered } from "../ui/remembered.js";
+import { batch, computed, effect, signal } from "../vendor/signals.js";
+import { play } from "./acting.js";
+import { hasMap, selected, who } from "./cast.js";
+import { VERBS } from "./verbs.js";
+
+/** @import { Keys, Point, Preview, Step } from "../net/types.js" */
+/** @typedef {"sneak" | "move" | "place"} Gait `place` is the GM's hand, with no ruling */
+
+/** A step with its options open, less its `who`. */
+export const draft = signal(/** @type {Step | null} */ (null));
+/** Where the first of the selection is bound. It is `held` during a drag, and `sent` until the server answers. */
+export const goal = signal(/** @type {{to: Point, held?: boolean, sent?: boolean} | null} */ (null));
+export const pace = remembered("pace", "full");
+
+const gaits = signal(/** @type {Record<string, Gait>} */ ({}));
+const placing = signal(false);
+
+/** Until told otherwise, the party and anyone in hiding sneak, and the rest walk. */
+export const gait = computed(() => {
+  const [leader] = selected.value;
+  if (placing.value) return "place";
+  return gaits.value[leader?.id] ?? (leader?.hiding || leader?.kind === "party" ? "sneak" : "move");
+});
+
+/** @param {Gait} choice */
+export function setGait(choice) {
+  placing.value = choice === "place";
+  if (choice !== "place") gaits.value = { ...gaits.value, [selected.value[0]?.id]: choice };
+}
+
+/** @returns {{step: Step, stride?: number} | null} */
+function intended() {
+  const [step, to] = [draft.value, goal.value?.to];
+  if (step && VERBS[step.do].nobody) return { step };
+  if (!selected.value.length || (!step && (!to || gait.value === "place"))) return null;
+  const whole = { do: gait.value, ...step, who: who(), ...(to && { to }) };
+  if (!to || whole.do === "attack") return { step: whole };
+  if (pace.value === "run" || pace.value === "step") return { step: { pace: pace.value, ...whole } };
+  const slowest = Math.min(...selected.value.map((token) => token.speed ?? 1));
+  return { step: whole, stride: { half: Math.max(1, Math.floor(slowest / 2)), creep: 2 }[pace.value] };
+}
+
+/** Whether the draft still wants a target, a square or a door. */
+export const unaimed = computed(() => {
+  const verb = draft.value && VERBS[draft.value.do];
+  if (!verb?.picks || verb.optional) return false;
+  return verb.picks === "target" || (hasMap.value && !(verb.picks === "to" && goal.value));
+});
+
+const question = computed(() => {
+  const plan = intended();
+  // An attack that moves first is shown as its move, until it has a target.
+  if (plan?.step.do === "attack" && plan.step.to) return { step: { do: "move", who: who(), to: plan.step.to } };
+  return unaimed.value ? null : plan;
+});
+
+// The way is asked for at every square, and the dearer odds only once the token rests.
+const rested = signal(false);
+const wording = computed(() => JSON.stringify(question.value));
+effect(() => {
+  wording.value;
+  rested.value = false;
+  const timer = setTimeout(() => (rested.value = true), 110);
+  return () => clearTimeout(timer);
+});
+
+const answers = following(() => {
+  const now = view.value;
+  const odds = rested.value && (now?.role === "gm" || Boolean(now?.can.odds));
+  return question.value && !goal.value?.sent ? { path: "preview", body: { ...question.value, odds } } : null;
+});
+
+export const preview = computed(() => /** @type {Preview | null} */ (answers.answer.value));
+
+/** @param {string} verb */
+export function compose(verb) {
+  const { picks, first } = VERBS[verb];
+  batch(() => {
+    goal.value = null;
+    draft.value = { do: verb, ...first, ...(picks === "to" && !hasMap.value && { squares: 2 }) };
+  });
+}
+
+/** Plays what is planned. A refused draft stays open, to be put right. @param {Keys} [more] */
+export async function commit(more = {}) {
+  const [plan, bound] = [intended(), goal.value];
+  if (bound?.sent) return;
+  const sent = bound && { to: bound.to, sent: true };
+  goal.value = sent;
+  const played = plan ? await play({ ...plan.step, ...more }, plan.stride) : bound && (await place(bound.to));
+  batch(() => {
+    if (goal.value === sent) goal.value = null;
+    if (played) draft.value = null;
+  });
+}
+
+/** Where each of the selection would stand, keeping formation. @param {Point} to */
+export function formation(to) {
+  const from = selected.value[0]?.at ?? to;
+  return selected.value.map((token) => {
+    const [x, y] = token.at ?? from;
+    return { token, at: /** @type {Point} */ ([x + to[0] - from[0], y + to[1] - from[1]]) };
+  });
+}
+
+/** @param {Point} to */
+export function place(to) {
+  return send("edit", { steps: formation(to).map(({ token, at }) => ({ who: token.id, do: "set", at })) });
+}
+
+/** Says whether there was anything to call off. */
+export function callOff() {
+  const planned = Boolean(draft.value || goal.value);
+  batch(() => {
+    draft.value = null;
+    goal.value = null;
+  });
+  return planned;
+}

@@ -1,0 +1,46 @@
+// The rules that this game is played by, to look up.
+import { address, ask } from "../net/api.js";
+import { view } from "../net/connection.js";
+import { openDialog } from "../ui/dialog.js";
+import { TextField } from "../ui/fields.js";
+import { html } from "../ui/html.js";
+import { useState } from "../vendor/hooks.js";
+import { computed, effect, signal } from "../vendor/signals.js";
+
+export const rulebook = signal(/** @type {import("../net/types.js").Rulebook | null} */ (null));
+
+const ruleset = computed(() => (view.value?.role === "gm" ? view.value.game?.rules : view.value?.rules));
+effect(() => {
+  const name = ruleset.value;
+  if (!name) return;
+  ask(address("rules", { name })).then((book) => {
+    if (book.name === ruleset.value) rulebook.value = book;
+  });
+});
+
+/** The rules mark keys and values with backticks. @param {string} says */
+export const prose = (says) => says.split("`").map((part, i) => (i % 2 ? html`<em>${part}</em>` : part));
+
+/** @param {{ids: string[]}} props */
+export function RuleLinks({ ids }) {
+  return ids.map((id) => {
+    const { title = id, says = "This game's present ruleset has no such rule." } = rulebook.value?.rules[id] ?? {};
+    const open = () => openDialog(title, html`<p class="prose">${prose(says)}</p><p class="hint">Rule ${id}</p>`);
+    return html`<button type="button" class="rule" onClick=${open}>${title}</button>`;
+  });
+}
+
+export function openRulebook() {
+  openDialog(rulebook.value?.title ?? "The rules", html`<${Rules} />`, true);
+}
+
+function Rules() {
+  const [sought, setSought] = useState("");
+  const found = Object.values(rulebook.value?.rules ?? {}).filter(({ title, says }) =>
+    `${title} ${says}`.toLowerCase().includes(sought.toLowerCase()),
+  );
+  return html`
+    <${TextField} live autofocus label="Find a rule" value=${sought} onValue=${setSought} />
+    ${found.map(({ title, says }) => html`<section><h3>${title}</h3><p class="prose">${prose(says)}</p></section>`)}
+    ${!found.length && html`<p class="hint">No rule has those words.</p>`}`;
+}

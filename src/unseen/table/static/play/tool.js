@@ -1,0 +1,150 @@
+// What clicks and drags on the map do in play.
+import { keySquare } from "../map/gestures.js";
+import { INK } from "../map/palette.js";
+import { middle, same, squareOf } from "../map/points.js";
+import { doorAt } from "../map/walls.js";
+import { refuse } from "../ui/notices.js";
+import { batch, computed, signal } from "../vendor/signals.js";
+import { play } from "./acting.js";
+import { doors, select, selected, selection, tokens, tokensAt, who } from "./cast.js";
+import { commit, draft, goal } from "./plan.js";
+import { VERBS } from "./verbs.js";
+
+/** @import { Door, Point, Step } from "../net/types.js" */
+/** @import { Drag, Held } from "../map/gestures.js" */
+
+const lasso = signal(/** @type {[Point, Point] | null} */ (null));
+
+/** Whether the draft, if any, can take a destination. */
+const mayMove = () => !draft.value || ["sneak", "move", "attack"].includes(draft.value.do);
+
+/**
+ * Picks up the token at a point, with any others that are selected. Shift drags a box to select by.
+ * @param {Point} point @param {Held} held @param {(to: Point) => unknown} onDrop @returns {Drag | undefined}
+ */
+export function grabTokens(point, held, onDrop) {
+  const here = tokensAt(point).filter((token) => token.mine);
+  const token = here.find((one) => selected.value.includes(one)) ?? here[0];
+  if (!token?.at) return held.shiftKey ? dragLasso(point) : undefined;
+  const others = selected.value.includes(token) ? selected.value.filter((other) => other !== token) : [];
+  selection.value = [token, ...others].map(({ id }) => id);
+  const [home, grip] = [token.at, squareOf(point)];
+  /** @param {Point} now @returns {Point} */
+  const bound = (now) => [home[0] + Math.floor(now[0]) - grip[0], home[1] + Math.floor(now[1]) - grip[1]];
+  /** @param {Point} now */
+  function move(now) {
+    const to = bound(now);
+    if (!same(to, goal.value?.to)) goal.value = same(to, home) ? null : { to, held: true };
+  }
+  return {
+    move,
+    drop(now) {
+      move(now);
+      if (goal.value) onDrop(goal.value.to);
+    },
+    cancel() {
+      goal.value = null;
+    },
+  };
+}
+
+/** @param {Point} start @returns {Drag} */
+function dragLasso(start) {
+  return {
+    move(now) {
+      lasso.value = [start, now];
+    },
+    drop(end) {
+      /** @param {Point} centre */
+      const inside = (centre) => centre.every((value, axis) => (value - start[axis]) * (value - end[axis]) <= 0);
+      const caught = tokens.value.filter(({ at, span, mine }) => mine && at && inside(middle(at, span)));
+      selection.value = caught.map(({ id }) => id);
+      lasso.value = null;
+    },
+    cancel() {
+      lasso.value = null;
+    },
+  };
+}
+
+/** @param {import("../map/pen.js").Pen} pen */
+export function drawLasso(pen) {
+  if (!lasso.value) return;
+  const [[x, y], [right, bottom]] = lasso.value;
+  const box = new Path2D();
+  box.rect(x, y, right - x, bottom - y);
+  pen.stroke(box, { colour: INK.paper, width: 1.5, dash: [5, 4] });
+}
+
+/** Further clicks go through those that share a square. Says whether there was one. @param {Point} point @param {Held} held */
+export function selectAt(point, held) {
+  const here = tokensAt(point).filter((token) => token.mine);
+  if (!here.length) return false;
+  batch(() => {
+    select(here[(here.indexOf(selected.value[0]) + 1) % here.length].id, held.shiftKey);
+    goal.value = null;
+  });
+  return true;
+}
+
+/** Gives the draft what it was waiting for, and plays it. @param {Step} step @param {Point} point */
+function aimAt(step, point) {
+  const { picks } = VERBS[step.do];
+  const target = tokensAt(point).find((token) => !selected.value.includes(token));
+  const door = doorAt(doors.value, point);
+  if (picks === "at") commit({ at: squareOf(point) });
+  else if (picks === "door") door ? commit({ at: door.at }) : refuse("There is no door there.");
+  else if (target) commit({ target: target.id });
+  else if (step.do === "attack" || step.do === "cast") commit({ guess: squareOf(point) });
+  else refuse("Nobody is there. Choose a creature.");
+}
+
+/** @param {Door} door @returns {Step} */
+export const working = (door) => ({ do: door.open ? "close" : "open", at: door.at });
+
+/** @param {Point} point */
+function planFor(point) {
+  const [to, [leader]] = [squareOf(point), selected.value];
+  goal.value = leader && mayMove() && !same(to, leader.at) ? { to } : null;
+}
+
+/**
+ * One click on a square shows the move, and a second plays it.
+ * @param {(point: Point) => boolean} [special] the page's own use for a click, tried before doors and squares
+ * @returns {import("../map/gestures.js").Tool}
+ */
+export function playTool(special = () => false) {
+  const aiming = () => Boolean(draft.value && (VERBS[draft.value.do].picks ?? "to") !== "to");
+  return {
+    grab(point, held) {
+      if (!mayMove()) return undefined;
+      return grabTokens(point, held, (to) => {
+        // An attack that moves first still wants its target.
+        if (aiming()) goal.value = { to };
+        else commit();
+      });
+    },
+    tap(point, held) {
+      if (draft.value && aiming()) return aimAt(draft.value, point);
+      if (same(squareOf(point), goal.value?.to)) return commit();
+      if (selectAt(point, held) || special(point)) return;
+      const door = doorAt(doors.value, point);
+      if (door && who() && !keySquare.value) play({ ...working(door), who: who() });
+      else planFor(point);
+    },
+    aim: (point) => aiming() || planFor(point),
+    home: () => goal.value?.to ?? selected.value[0]?.at ?? undefined,
+    cursor(point) {
+      if (aiming()) return "crosshair";
+      if (tokensAt(point).some((token) => token.mine)) return "grab";
+      return doorAt(doors.value, point) ? "pointer" : "";
+    },
+    draw: drawLasso,
+  };
+}
+
+// The arrow keys start again from whoever is taken in hand.
+const leader = computed(() => selected.value[0]?.id);
+leader.subscribe(() => {
+  if (!goal.peek()?.held) keySquare.value = null;
+});

@@ -1,0 +1,59 @@
+// How the page offers each step. Which keys a verb takes, and whether it is allowed, is the server's to say.
+
+/**
+ * @typedef {object} Verb
+ * @property {string} name
+ * @property {import("../ui/controls.js").IconName} icon
+ * @property {string} hint
+ * @property {string} [hotkey] those with one have a button in the dock
+ * @property {"target" | "at" | "to" | "door"} [picks] what a click on the map gives it
+ * @property {boolean} [optional] it can do without that
+ * @property {boolean} [gmOnly]
+ * @property {boolean} [nobody] it takes no `who`
+ * @property {import("../net/types.js").Keys} [first] keys that it starts with
+ */
+
+/** @type {Record<string, Verb>} */
+export const VERBS = {
+  hide: { name: "Hide", icon: "eye-off", hotkey: "H", hint: "Make a new Stealth check, here" },
+  search: { name: "Search", icon: "search", hotkey: "F", hint: "Look for anyone hidden" },
+  attack: {
+    name: "Attack",
+    icon: "swords",
+    hotkey: "A",
+    hint: "Attack a creature, or guess at a square",
+    picks: "target",
+    first: { kind: "melee" },
+  },
+  point_out: { name: "Point out", icon: "pointer", hotkey: "P", hint: "Tell allies where someone is", picks: "target" },
+  noise: { name: "Pebble", icon: "volume-2", hotkey: "N", hint: "Make a noise somewhere else", picks: "at" },
+  end_turn: { name: "End turn", icon: "check", hotkey: "E", hint: "End this creature's turn" },
+  sneak: { name: "Sneak", icon: "footprints", hint: "Move stealthily: climbing, or behind someone", picks: "to" },
+  move: { name: "Move", icon: "move", hint: "Move openly", picks: "to" },
+  open: { name: "Open", icon: "door-open", hint: "Open a door", picks: "door" },
+  close: { name: "Close", icon: "door-closed", hint: "Close a door", picks: "door" },
+  snipe: { name: "Snipe", icon: "crosshair", hint: "Shoot, and stay hidden", picks: "target" },
+  cast: { name: "Cast", icon: "sparkles", hint: "Cast a spell", picks: "target", optional: true },
+  divert: { name: "Divert", icon: "drama", hint: "Bluff, to earn a chance to hide" },
+  speak: { name: "Speak", icon: "message-circle", hint: "Whisper, speak or shout" },
+  act: { name: "Other act", icon: "hand", hint: "Draw a blade, pick a lock" },
+  save: { name: "Save", icon: "shield", hint: "Make a Reflex save" },
+  alarm: { name: "Alarm", icon: "bell-ring", hint: "Rouse every ally who hears" },
+  ready: { name: "Ready", icon: "timer", hint: "Keep up with the creature that hides you", picks: "target" },
+  investigate: {
+    name: "Investigate",
+    icon: "ear",
+    hint: "Go and look into a noise",
+    picks: "at",
+    optional: true,
+    gmOnly: true,
+  },
+  travel: { name: "Travel", icon: "tent", hint: "Journey overland", gmOnly: true, first: { stealthy: true } },
+  encounter: {
+    name: "Encounter",
+    icon: "compass",
+    hint: "Begin an encounter after travel",
+    gmOnly: true,
+    nobody: true,
+  },
+};

@@ -1,0 +1,72 @@
+// What the characters know of, and what has happened to them, in words.
+import { Chip, Sign } from "../play/badges.js";
+import { hasMap, labelOf, selected, tokens } from "../play/cast.js";
+import { askAbout, facts, isAsked } from "../play/pair.js";
+import { Button } from "../ui/controls.js";
+import { html } from "../ui/html.js";
+import { capital, feet, shelter } from "../ui/words.js";
+import { player } from "./table.js";
+
+/** @import { Token } from "../map/tokens.js" */
+
+const COMPASS = { N: " to the north", E: " to the east", S: " to the south", W: " to the west" };
+
+export function Known() {
+  const { wedges, ghosts, characters } = player.value;
+  const others = tokens.value.filter(({ id }) => !characters.some((own) => own.id === id));
+  const vague = [
+    ...wedges.map(({ character, quadrant, near }) => {
+      const far = near === null ? "" : near ? ", close by" : ", some way off";
+      return ["direction", `${labelOf(character)} senses something${quadrant ? COMPASS[quadrant] : ""}${far}`];
+    }),
+    ...ghosts.map(({ label }) => ["suspects", `You have lost track of ${label ?? "something"}`]),
+    ...characters
+      .filter(({ suspects }) => suspects)
+      .map(({ label }) => ["suspects", `${label} suspects that something is about`]),
+  ];
+  return html`
+    <section class="known" aria-label="What you know of">
+      <h2>You know of</h2>
+      ${others.map((token) => html`<${Other} key=${token.id} token=${token} />`)}
+      ${vague.map(([awareness, words]) => html`<p><${Sign} awareness=${awareness} />${capital(words)}</p>`)}
+      ${!others.length && !vague.length && html`<p class="hint">Nobody, as far as you can tell.</p>`}
+    </section>`;
+}
+
+/** @param {{token: Token}} props */
+function Other({ token }) {
+  const { creatures, marks, characters } = player.value;
+  const own = selected.value[0]?.id ?? characters[0]?.id;
+  const open = isAsked(token.id, own);
+  const stated = [...creatures, ...marks]
+    .find(({ id }) => id === token.id)
+    ?.between?.find(({ character }) => character === own);
+  const between = open ? facts.value : stated;
+  const notes = [
+    token.kind === "party" && "ally",
+    token.kind === "mark" && "you know where it is",
+    ...token.traits,
+    between && between.squares !== null && feet(between.squares),
+    between && `you have ${shelter(between).replace("in the open", "no cover")}`,
+  ];
+  const words = html`<${Chip} token=${token} /><span>${capital(token.label)}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;
+  if (!hasMap.value || token.kind === "party") return html`<p>${words}</p>`;
+  return html`<${Button} class="quiet" hint="Show your cover from it" pressed=${open} onClick=${() => askAbout(token.id, own)}>${words}<//>`;
+}
+
+export function Story() {
+  const { log, characters } = player.value;
+  return html`
+    <section aria-label="What has happened">
+      <h2>So far</h2>
+      ${!log.length && html`<p class="hint">Nothing yet.</p>`}
+      <ol class="story">
+        ${log
+          .toReversed()
+          .map(
+            ({ character, round, text }) =>
+              html`<li>${capital(text)} <small>${characters.length > 1 && `${labelOf(character)}, `}round ${round}</small></li>`,
+          )}
+      </ol>
+    </section>`;
+}

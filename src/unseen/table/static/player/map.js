@@ -1,0 +1,113 @@
+// The map as far as it is explored, lit as the characters' own eyes see it.
+import { Board } from "../map/board.js";
+import { reveal, screen } from "../map/camera.js";
+import { drawGrid, drawGround, drawPictures, LIGHT_LEVELS, onceEach, shapeOf, wash } from "../map/ground.js";
+import { INK } from "../map/palette.js";
+import { middle } from "../map/points.js";
+import { drawGhost, drawSign, drawTrail } from "../map/tokens.js";
+import { drawDoors, drawWalls } from "../map/walls.js";
+import { doors, selected, tokenOf } from "../play/cast.js";
+import { drawPlan, drawTokens } from "../play/figures.js";
+import { drawOverlay, drawRoute, routeTo } from "../play/overlays.js";
+import { drawPair } from "../play/pair.js";
+import { playTool } from "../play/tool.js";
+import { html } from "../ui/html.js";
+import { useEffect } from "../vendor/hooks.js";
+import { player } from "./table.js";
+
+/** @import { Box, PlayerView } from "../net/types.js" */
+/** @import { Pen } from "../map/pen.js" */
+
+// A wedge is drawn this many squares long when its source is near, and twice that when it is not.
+const NEAR = 6;
+// Squares stay big enough to touch, however much is explored.
+const LEAST_PIXELS = 34;
+const QUADRANTS = { E: 0, S: 1, W: 2, N: 3 };
+
+const tool = playTool(routeTo);
+const explored = onceEach((/** @type {number[][]} */ rows) => shapeOf(rows, (flags) => flags >= 0));
+const darkvision = onceEach((/** @type {string[]} */ rows) => shapeOf(rows, (level) => level === "0"));
+/** @type {Record<string, number[]>} */
+const SHADES = { ...LIGHT_LEVELS, 0: [8, 8, 8, 50], " ": [7, 9, 18, 190] };
+const drawSight = wash((/** @type {string} */ level) => SHADES[level]);
+
+/** What is explored, or as much of it as fits around the character in hand. @returns {Box} */
+function frame() {
+  const { left = 0, top = 0, width = 1, height = 1 } = player.value.map ?? {};
+  const at = selected.value[0]?.at;
+  /** @param {number} start @param {number} length @param {number} pixels @param {number} [centre] */
+  function span(start, length, pixels, centre) {
+    if (centre === undefined) return [start, start + length];
+    const shown = Math.min(length, Math.max(1, pixels / LEAST_PIXELS));
+    const first = Math.max(start, Math.min(centre + 0.5 - shown / 2, start + length - shown));
+    return [first, first + shown];
+  }
+  const [x, y] = [span(left, width, screen.value.width, at?.[0]), span(top, height, screen.value.height, at?.[1])];
+  return [x[0], y[0], x[1], y[1]];
+}
+
+/** @param {Pen} pen */
+function still(pen) {
+  const { map, sight } = player.value;
+  if (!map) return;
+  const { context } = pen;
+  /** The rows start at the explored box's corner. @param {() => void} draw */
+  function inBox(draw) {
+    context.save();
+    context.translate(map?.left ?? 0, map?.top ?? 0);
+    context.clip(explored(map?.ground ?? []));
+    draw();
+    context.restore();
+  }
+  inBox(() => pen.fill(explored(map.ground), "#454b5a"));
+  drawPictures(pen, map.tiles);
+  inBox(() => {
+    drawGround(pen, map.ground, map.tiles.length ? 0.3 : 0.85);
+    drawGrid(pen, [0, 0, map.width, map.height]);
+    context.globalCompositeOperation = "saturation";
+    if (sight) pen.fill(darkvision(sight), "#808080");
+    context.globalCompositeOperation = "source-over";
+    drawSight(pen, sight);
+  });
+  drawOverlay(pen);
+  drawWalls(pen, map.walls);
+  drawDoors(pen, doors.value);
+}
+
+/** @param {Pen} pen @param {PlayerView["wedges"][0]} wedge */
+function drawWedge(pen, { character, quadrant, near }) {
+  const hearer = tokenOf(character);
+  if (!hearer?.at || !quadrant) return;
+  const [[x, y], reach] = [middle(hearer.at, hearer.span), near === false ? 2 * NEAR : NEAR];
+  const bearing = (QUADRANTS[quadrant] * Math.PI) / 2;
+  const shape = new Path2D();
+  shape.moveTo(x, y);
+  shape.arc(x, y, reach, bearing - Math.PI / 4, bearing + Math.PI / 4);
+  shape.closePath();
+  pen.fill(shape, `${INK.flame}1c`);
+  pen.stroke(shape, { colour: `${INK.flame}99`, width: 1.5, dash: [6, 6] });
+  const words = near === null ? "something" : near ? "something near" : "something far";
+  pen.text([x + 3 * Math.cos(bearing), y + 3 * Math.sin(bearing)], words, 12, INK.flame, INK.night);
+}
+
+/** @param {Pen} pen */
+function moving(pen) {
+  const { wedges, ghosts, waiting, characters } = player.value;
+  for (const wedge of wedges) drawWedge(pen, wedge);
+  for (const { at, label } of ghosts) drawGhost(pen, at, label);
+  for (const { path } of waiting) drawTrail(pen, path, { colour: INK.flame, width: 3, dash: [8, 5] });
+  drawRoute(pen);
+  drawTokens(pen);
+  for (const { id, at, suspects } of characters) {
+    const token = tokenOf(id);
+    if (token && at && suspects) drawSign(pen, token, at, "suspects");
+  }
+  drawPair(pen);
+  drawPlan(pen);
+}
+
+export function PlayerMap() {
+  const at = selected.value[0]?.at;
+  useEffect(() => void (at && reveal(middle(at))), [`${at}`]);
+  return html`<${Board} still=${still} moving=${moving} tool=${() => tool} frame=${frame} follows=${!player.value.can.act} />`;
+}

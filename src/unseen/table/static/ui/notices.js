@@ -1,0 +1,42 @@
+// Why something was refused, and other passing news.
+import { signal } from "../vendor/signals.js";
+import { Button } from "./controls.js";
+import { html } from "./html.js";
+import { capital } from "./words.js";
+
+const notice = signal(/** @type {{text: string, kind: "refusal" | "news"} | null} */ (null));
+let timer = 0;
+
+/** @param {string} text */
+export function tell(text) {
+  show(text, "news");
+  timer = setTimeout(hush, 4000 + 50 * text.length);
+}
+
+/** It stays until it is closed or the next thing is done. @param {string} why */
+export function refuse(why) {
+  show(why, "refusal");
+}
+
+export function hush() {
+  notice.value = null;
+}
+
+/** @param {string} text @param {"refusal" | "news"} kind */
+function show(text, kind) {
+  clearTimeout(timer);
+  notice.value = { text: capital(text), kind };
+}
+
+export function Notices() {
+  const shown = notice.value;
+  return html`
+    <div class="notices" role="alert">
+      ${
+        shown &&
+        html`<div class="notice ${shown.kind}">
+          <p>${shown.text}</p><${Button} class="quiet" icon="x" label="Dismiss" onClick=${hush} />
+        </div>`
+      }
+    </div>`;
+}
