@@ -15,6 +15,7 @@ from unseen.model.errors import BadInput, suggestion
 # Each command's module in unseen.cli, and its line of help. The module has EXAMPLE, `arguments(parser)` and
 # `run(args) -> int`. Every command is given `--json`.
 COMMANDS: dict[str, tuple[str, str]] = {
+    "table": ("table", "prepare and play in the browser, with a screen for each player"),
     "run": ("run", "play a scene, and say who notices whom and why"),
     "sight": ("sight", "show the sight, cover and concealment between a scene's creatures"),
     "rules": ("rules", "list the rulesets, or show one's rules, numbers and options"),

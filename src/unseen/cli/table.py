@@ -1,0 +1,110 @@
+"""`unseen table`: prepare and play in the browser."""
+
+import argparse
+import contextlib
+import ipaddress
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from unseen.cli.console import say, say_json, warn
+from unseen.cli.scenes import about
+from unseen.formats.scene import load_scene, scene_path
+from unseen.formats.scene.reader import EXAMPLES
+from unseen.model.errors import BadInput
+from unseen.table.errors import TableError
+from unseen.table.gm.bringing import under
+from unseen.table.storage.shelf import SUFFIX, Shelf, data_folder
+from unseen.table.table import Change, Table
+from unseen.table.web.serving import LOOPBACK, lan_address, listen, server_for
+
+EXAMPLE = """
+unseen table
+unseen table heist --lan
+unseen table my-scene.yaml --json --no-browser --port 0
+"""
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    scene = "a scene file, an example or a saved game; without it, the last game goes on"
+    parser.add_argument("scene", nargs="?", metavar="SCENE", help=scene)
+    parser.add_argument("--lan", action="store_true", help="let players on this network join by their links")
+    parser.add_argument(
+        "--address", type=ipaddress.IPv4Address, metavar="IP", help="with --lan, share on this address alone"
+    )
+    parser.add_argument("--port", type=int, metavar="N", help="listen on this port; 0 takes any free one")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the browser")
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="roll the same dice as another table; else they are secret"
+    )
+    parser.add_argument("--rules", type=str.lower, metavar="NAME", help="play under this ruleset, not the scene's own")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="keep saved games here (or set UNSEEN_DATA)")
+
+
+def run(args: argparse.Namespace) -> int:
+    _check(args)
+    shared = str(args.address or lan_address()) if args.lan else LOOPBACK
+    everywhere = args.lan and not args.address
+    table = Table(Shelf(data_folder(args.data)), args.seed)
+    with listen("0.0.0.0" if everywhere else shared, args.port) as listener, contextlib.closing(table):
+        port = listener.getsockname()[1]
+        table.address, table.lan = f"http://{shared}:{port}", args.lan
+        try:
+            _lay(table, args.scene, args.rules)
+        except TableError as problem:
+            raise BadInput(str(problem)) from None
+        server, url = server_for(table), f"http://{LOOPBACK if everywhere else shared}:{port}/{table.seating.gm}"
+        _announce(table, url, args.json)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run([listener])
+    return 0
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.address and not args.lan:
+        raise BadInput("--address goes with --lan.")
+    if args.port is not None and not 0 <= args.port <= 65535:
+        raise BadInput(f"a port is a number from 0 to 65535, not {args.port}.")
+    if args.seed is not None and len(str(abs(args.seed))) > 30:
+        raise BadInput("a seed has at most 30 digits.")
+    if args.rules and (args.scene is None or args.scene.endswith(SUFFIX)):
+        raise BadInput("--rules goes with a scene. A saved game's rules are changed at the table.")
+
+
+def _lay(table: Table, name: str | None, rules: str | None) -> None:
+    if name is None:
+        if last := next((game for game in table.shelf.games() if not game.problem), None):
+            try:
+                table.resume(table.shelf.path(last.id))
+            except BadInput as problem:
+                warn(f"unseen: {problem}")
+    elif name.endswith(SUFFIX):
+        table.resume(Path(name))
+    else:
+        with about(name):
+            path = scene_path(name)
+            scene = under(load_scene(path), rules)
+            # An example is there to be played, so its script waits as steps to redo.
+            file = table.create(replace(scene, title=scene.title or path.stem), played=path.parent != EXAMPLES)
+        table.apply(Change(None, file=file))
+
+
+def _announce(table: Table, url: str, as_json: bool) -> None:
+    players: dict[str, str] = {}
+    for link in table.seating.links:
+        if link.characters and len(link.characters) == 1 and link.holds(table.position.knowledge):
+            players.setdefault(link.characters[0], table.url(link))
+    if as_json:
+        say_json({"gm": url, "players": players})
+    else:
+        say(f"The GM's table, for your eyes only:\n  {url}")
+        if players:
+            say("Players:" if table.lan else "Players, on this machine only (--lan shares the table):")
+            say("\n".join(f"  {name}: {link}" for name, link in players.items()))
+        say(f"Every action is saved in {table.shelf.folder}. Ctrl+C closes the table.")
+    sys.stdout.flush()

@@ -1,0 +1,146 @@
+"""An action: one change of a game, which is stored, logged and undone as a whole."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unseen.engine.events import Moved
+from unseen.engine.play import Ruling, State, play
+from unseen.engine.referee import Refusal
+from unseen.formats.scene import step_data
+from unseen.model.creature import PARTY
+from unseen.model.map import Square
+from unseen.model.step import Step
+from unseen.report.narration import Line, heading, lines
+from unseen.table.players.learning import learnt, public_steps
+from unseen.table.position import Data, Grounds, Notice, Position
+
+GM = "GM"
+
+
+class Said(Struct, frozen=True):
+    text: str
+    rules: tuple[str, ...] = ()
+    pair: tuple[str, str] | None = None
+
+
+class Move(Struct, frozen=True, rename={"origin": "from"}):
+    who: str
+    origin: Square | None
+    path: tuple[Square, ...]
+
+
+class Alert(Struct, frozen=True):
+    """Something about a player's step that the player is not told."""
+
+    text: str
+    # Where the mover was first noticed, if it went on from there.
+    square: Square | None = None
+
+
+class Entry(Struct, frozen=True):
+    """An action in the GM's log."""
+
+    n: int
+    round: int
+    title: str
+    by: str = GM
+    lines: tuple[Said, ...] = ()
+    moves: tuple[Move, ...] = ()
+    noticed: tuple[Notice, ...] = ()
+    alert: Alert | None = None
+
+
+class Action(NamedTuple):
+    position: Position
+    entry: Entry
+    # What it adds to the game's script, with the dice that fell.
+    steps: tuple[Data, ...] = ()
+
+
+def ruled(position: Position, steps: Sequence[Step]) -> list[Ruling]:
+    """Play steps one after another. Raises Refusal if the rules forbid any."""
+    rulings, state = [], position.state
+    for step in steps:
+        ruling = play(position.rules, state, step)
+        if ruling.refused:
+            raise Refusal(ruling.refused.why, ruling.refused.rule)
+        rulings.append(ruling)
+        state = ruling.after
+    return rulings
+
+
+def played(
+    position: Position,
+    rulings: Sequence[Ruling],
+    title: str | None = None,
+    *,
+    by: str = GM,
+    known_as: Sequence[Step] | None = None,
+    alert: Alert | None = None,
+) -> Action:
+    """The action made of these rulings. `known_as` is what the party's creatures think that they did."""
+    rules, before, number = position.rules, position.state, position.number + 1
+    after = rulings[-1].after if rulings else before
+    said = [line for ruling in rulings for line in lines(rules, ruling)]
+    deeds = public_steps(rulings) if known_as is None else known_as
+    now = replace(
+        position,
+        number=number,
+        heading=replace(position.heading, preparing=False) if position.heading.preparing else position.heading,
+        state=after,
+        grounds=_grounds(position.grounds, said),
+        knowledge=learnt(rules, position.knowledge, before, after, number, rulings, deeds),
+    )
+    entry = Entry(
+        number,
+        before.world.round,
+        title or "; ".join(map(heading, rulings)),
+        by,
+        tuple(Said(line.text, line.rules, line.pair) for line in said),
+        tuple(Move(event.who, event.origin, event.path) for ruling in rulings for event in moves(ruling)),
+        tuple(sorted({notice for ruling in rulings for notice in newly_noticed(ruling)})),
+        alert,
+    )
+    return Action(now, entry, tuple(step_data(replace(r.step, dice=dict(r.dice))) for r in rulings))
+
+
+def noted(position: Position, title: str, said: Sequence[str] = ()) -> Action:
+    """An action that is no step of the script. `position` has the change, and still its old number."""
+    now = replace(position, number=position.number + 1)
+    return Action(now, Entry(now.number, now.world.round, title, lines=tuple(map(Said, said))))
+
+
+def moves(ruling: Ruling) -> list[Moved]:
+    return [event for event in ruling.events if isinstance(event, Moved)]
+
+
+def newly_noticed(ruling: Ruling) -> set[Notice]:
+    """Who came to notice whom, if only in passing. That the servants see the guards is no news."""
+    found = set()
+    for finding in ruling.findings:
+        pair = (finding.observer, finding.subject)
+        old, new = ruling.before.memory(*pair), ruling.after.memory(*pair)
+        glimpsed = new.last_known is not None and new.last_known != old.last_known
+        if not old.noticed and (new.noticed or glimpsed) and _matters(ruling.before, *pair):
+            found.add(Notice(*pair))
+    return found
+
+
+def _matters(state: State, observer: str, subject: str) -> bool:
+    tokens = state.world.tokens
+    if observer not in tokens or subject not in tokens:
+        return True
+    return tokens[subject].hiding or PARTY in (tokens[observer].creature.side, tokens[subject].creature.side)
+
+
+def _grounds(old: Mapping[str, Mapping[str, Grounds]], said: Sequence[Line]) -> Mapping[str, Mapping[str, Grounds]]:
+    rows: dict[str, dict[str, Grounds]] = {}
+    for line in said:
+        # A line about opportunity attacks says nothing of why the one knows of the other.
+        if line.pair and not any(rule.endswith(".threat") for rule in line.rules):
+            observer, subject = line.pair
+            rows.setdefault(subject, dict(old.get(subject, {})))[observer] = Grounds(line.text, line.rules)
+    return {**old, **rows} if rows else old

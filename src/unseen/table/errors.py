@@ -1,0 +1,35 @@
+"""Why a request fails, apart from being wrong in itself (`BadInput`) or against the rules (`Refusal`)."""
+
+
+class TableError(Exception):
+    """The message is meant for whoever asked. `details` go with it, for programs."""
+
+    status = 400
+
+    def __init__(self, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class Forbidden(TableError):
+    status = 403
+
+
+class Missing(TableError):
+    status = 404
+
+
+class Conflict(TableError):
+    status = 409
+
+
+class TooBig(TableError):
+    status = 413
+
+
+class Flood(TableError):
+    status = 429
+
+
+class NotSaved(TableError):
+    status = 507

@@ -1,0 +1,189 @@
+"""Bringing in the GM's own files and creatures. An upload is bytes and a name: no file is ever opened for it."""
+
+import base64
+import io
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from unseen.formats import limits
+from unseen.formats.assembly import assemble
+from unseen.formats.document import fold
+from unseen.formats.findings import Finding
+from unseen.formats.importing import Imported, import_bytes
+from unseen.formats.maps import Choices
+from unseen.formats.maps.artwork import open_picture, picture_bytes, picture_format
+from unseen.formats.placing import place
+from unseen.formats.scene import creature_data, read_scene, scene_from
+from unseen.model.creature import PARTY, Creature
+from unseen.model.errors import BadInput
+from unseen.model.map import Picture, Square
+from unseen.model.scene import Scene, Setting
+from unseen.model.step import Step
+from unseen.rulesets import ruleset, ruleset_for
+from unseen.table.actions import Action, ruled
+from unseen.table.errors import TableError
+from unseen.table.gm.editing import edited, map_of, on_new_map, with_artwork
+from unseen.table.gm.scenes import cast_of, converted
+from unseen.table.position import Data, Position, read_step
+
+# A scene has this key at its top, in YAML or in JSON. Map files have no such key.
+_SCENE = re.compile(rb"""^(?:\xef\xbb\xbf)?(?:rules\s*:|\s*["']rules["']\s*:\s*["'])""", re.IGNORECASE | re.MULTILINE)
+
+
+class Upload(NamedTuple):
+    data: bytes
+    name: str
+    choices: Choices
+
+
+def _imported(upload: Upload) -> Imported:
+    try:
+        return import_bytes(*upload)
+    except BadInput as problem:
+        if upload.choices.grid is None and "does not say how large its squares are" in problem.cause:
+            image = open_picture(upload.data)
+            size = f"It is {image.width} × {image.height} pixels."
+            raise TableError(f"A picture does not say how large its squares are. {size}", needs="grid") from None
+        raise
+
+
+def scene_in(upload: Upload, rules: str | None) -> tuple[Scene, list[Finding]]:
+    """A scene file as it is, or a scene made of a map or of creatures."""
+    file = PurePath(upload.name)
+    says_so = len(upload.data) <= limits.TEXT_BYTES and not picture_format(upload.data) and _SCENE.search(upload.data)
+    if not says_so:
+        try:
+            found = _imported(upload)
+        except BadInput:
+            if file.suffix.lower() not in (".yaml", ".yml") and b'"rules"' not in upload.data[: limits.TEXT_BYTES]:
+                raise
+        else:
+            scene, findings = assemble([found], rules)
+            return replace(scene, title=scene.title or file.stem), [*_findings(found), *findings]
+    try:
+        text = io.TextIOWrapper(io.BytesIO(upload.data), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise BadInput("this is not UTF-8 text. Save the file again as UTF-8.", upload.name) from None
+    scene = under(read_scene(text, None, upload.name), rules)
+    return replace(scene, title=scene.title or file.stem), []
+
+
+def _findings(found: Imported) -> list[Finding]:
+    of_sheets = [finding for sheet in found.sheets[:20] for finding in sheet.findings if finding.kind != "read"]
+    return [*(found.map.findings if found.map else ()), *of_sheets]
+
+
+def under(scene: Scene, rules: str | None) -> Scene:
+    """The scene for another ruleset, with the options that this one has too."""
+    if rules is None or rules == scene.rules:
+        return scene
+    new = ruleset(rules)
+    options = {option: value for option, value in scene.options.items() if option in new.options}
+    return replace(
+        scene, rules=rules, options=options, creatures=tuple(converted(scene.creatures, ruleset_for(scene), new))
+    )
+
+
+def self_contained(scene: Scene) -> Scene:
+    """With its picture inside it, so that the saved game does not depend on a file that may move."""
+    map = scene.setting.map
+    if map is None or map.picture is None or map.picture.path is None:
+        return scene
+    picture = Picture(base64.b64encode(picture_bytes(map.picture)), box=map.picture.box)
+    return replace(scene, setting=replace(scene.setting, map=replace(map, picture=picture)))
+
+
+def blank_scene(rules: str, width: int | None, height: int | None) -> Scene:
+    size = {key: value for key, value in (("width", width), ("height", height)) if value is not None}
+    return scene_from({"rules": rules, **({"map": size} if size else {})})
+
+
+def sheets_in(upload: Upload) -> Data:
+    found = _imported(upload)
+    if not found.sheets:
+        raise BadInput("this is a map, and holds no creature's sheet.", upload.name)
+    creatures = [{"name": sheet.creature.name, **creature_data(sheet.creature)} for sheet in found.sheets]
+    return {"creatures": creatures, "findings": _findings(found)}
+
+
+def map_in(upload: Upload, has_map: bool) -> Picture | Imported:
+    """A picture with no grid is artwork for the map that is there."""
+    if has_map and upload.choices.grid is None and picture_format(upload.data):
+        open_picture(upload.data)
+        return Picture(base64.b64encode(upload.data))
+    found = _imported(upload)
+    if found.map is None:
+        raise BadInput("this holds creatures, and no map.", upload.name)
+    return found
+
+
+def laid_out(position: Position, found: Picture | Imported) -> tuple[Action, list[Finding]]:
+    """The game with a new picture, or on a new map with everyone on a free square of it."""
+    if isinstance(found, Picture):
+        if position.world.setting.map is None:
+            raise BadInput("there is no map for this picture to go on.")
+        return with_artwork(position, position.world.setting.map, found), []
+    scene = assemble([found], position.heading.rules).scene
+    assert scene.setting.map is not None
+    old = [replace(creature, patrol=()) for creature in cast_of(position.state)]
+    cast = place([*old, *_named_apart(scene.creatures, old)], scene.setting.map) if old or scene.creatures else []
+    cast[: len(old)] = [
+        replace(new, offstage=new.offstage or was.offstage) for was, new in zip(old, cast, strict=False)
+    ]
+    setting: Setting = replace(position.world.setting, map=scene.setting.map, light=scene.setting.light, combat=False)
+    return on_new_map(position, setting, cast), _findings(found)
+
+
+def read_newcomers(position: Position, sheets: Sequence[Data]) -> list[Creature]:
+    """Creatures from their keys. Each is read as offstage, so that a missing or taken square is no mistake."""
+    bare, newcomers = replace(position.world, tokens={}), []
+    sides = {fold(token.creature.side): token.creature.side for token in position.world.tokens.values()}
+    for sheet in sheets:
+        keys = {key: value for key, value in sheet.items() if key not in ("at", "offstage")}
+        [creature] = read_step(bare, {"do": "add", "creatures": [keys | {"offstage": True}]}).scene_keys["creatures"]
+        at = sheet.get("at") and read_step(bare, {"do": "noise", "at": sheet["at"]}).at
+        side = sides.setdefault(fold(creature.side), creature.side)
+        square = (int(at[0]), int(at[1])) if at else None
+        newcomers.append(replace(creature, side=side, at=square, offstage=sheet.get("offstage") is True))
+    return newcomers
+
+
+def copy_of(position: Position, name: str, at: Square | None) -> Creature:
+    creature = position.world.tokens[position.world.named([name])[0]].creature
+    return replace(creature, at=at or creature.at)
+
+
+def joined(position: Position, newcomers: Sequence[Creature]) -> tuple[Action, list[str]]:
+    """Each gets a free name and, on a map, the free square nearest to its own."""
+    world = position.world
+    cast = [token.creature for token in world.tokens.values()]
+    if len(cast) + len(newcomers) > limits.CREATURES:
+        raise BadInput(f"a game has at most {limits.CREATURES:,} creatures.")
+    newcomers = _named_apart(newcomers, cast)
+    if world.setting.map is not None:
+        there = [token.creature for token in world.in_play()]
+        placed = place([*there, *newcomers], map_of(position))[len(there) :]
+        newcomers = [
+            replace(new, offstage=new.offstage or c.offstage) for c, new in zip(newcomers, placed, strict=True)
+        ]
+    rulings = ruled(position, [Step("add", scene_keys={"creatures": tuple(newcomers)})])
+    return edited(position, rulings), [creature.name for creature in newcomers]
+
+
+def _named_apart(newcomers: Sequence[Creature], cast: Sequence[Creature]) -> list[Creature]:
+    """A second guard is guard 2, and only "guard" to the players: the number would tell them of the first."""
+    taken, named = {fold(creature.name) for creature in cast}, []
+    for creature in newcomers:
+        name, count = creature.name, 1
+        stem = re.sub(r" \d{1,4}$", "", name)[: limits.NAME_CHARACTERS - 5]
+        while fold(name) in taken:
+            count += 1
+            name = f"{stem} {count}"
+        taken.add(fold(name))
+        label = creature.label or (None if creature.side == PARTY else stem)
+        named.append(creature if count == 1 else replace(creature, name=name, label=label))
+    return named

@@ -1,0 +1,160 @@
+"""The GM's changes. Until a step is played they go into the starting scene; after that they are steps themselves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine.play import Ruling
+from unseen.engine.referee import Refusal
+from unseen.formats.document import fold
+from unseen.formats.scene.context import Context
+from unseen.model.creature import Creature
+from unseen.model.errors import BadInput
+from unseen.model.map import Map, Picture, Point, WallKind
+from unseen.model.scene import Option, Setting
+from unseen.model.step import Between, Step
+from unseen.report.narration import heading as heading_of
+from unseen.rulesets import ruleset
+from unseen.table.actions import Action, Entry, noted, played, ruled
+from unseen.table.gm.scenes import as_it_stands, begun, cast_of, converted, standing_words
+from unseen.table.players.learning import learnt
+from unseen.table.position import Data, Heading, Position, read_step, rules_of
+
+
+def read_edits(position: Position, steps: Iterable[Data]) -> list[Ruling]:
+    """Each is read in the world that the one before it leaves."""
+    rulings: list[Ruling] = []
+    for data in steps:
+        step = read_step(position.world, data)
+        if step.do not in ("set", "add", "remove") and (step.do not in ("open", "close") or step.who):
+            raise BadInput("an edit is a set, add or remove, or an open or close with no who.")
+        rulings += ruled(position, [step])
+        position = replace(position, state=rulings[-1].after)
+    return rulings
+
+
+def edited(position: Position, rulings: Sequence[Ruling], title: str | None = None) -> Action:
+    if not position.heading.preparing:
+        return played(position, rulings, title)
+    world, gone = rulings[-1].after.world, {name for ruling in rulings for name in _removed(ruling)}
+    cast = [token.creature for name, token in world.tokens.items() if not (name in gone and token.creature.offstage)]
+    between = [*position.heading.between, *(entry for ruling in rulings for entry in ruling.step.between)]
+    heading = replace(position.heading, between=_among(between, cast))
+    return _restarted(position, heading, as_it_stands(world), cast, title or "; ".join(map(heading_of, rulings)))
+
+
+def _removed(ruling: Ruling) -> list[str]:
+    step = ruling.step
+    if step.do != "remove":
+        return []
+    whole = () if step.creature_keys or step.scene_keys else step.who
+    return ruling.before.world.named([*whole, *step.scene_keys.get("creatures", ())])
+
+
+def _among(between: Iterable[Between], cast: Sequence[Creature]) -> tuple[Between, ...]:
+    """The entries without the names and sides that are gone."""
+    known = {word for creature in cast for word in (creature.name, creature.side)}
+
+    def left(words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(word for word in words if word in known)
+
+    entries = (replace(entry, observer=left(entry.observer), subject=left(entry.subject)) for entry in between)
+    return tuple(entry for entry in entries if entry.observer and entry.subject)
+
+
+def _restarted(position: Position, heading: Heading, setting: Setting, cast: Sequence[Creature], title: str) -> Action:
+    number = position.number + 1
+    now = begun(replace(heading, preparing=True), setting, cast, position.state.seed, number)
+    return Action(now, Entry(number, 1, title))
+
+
+def afresh(position: Position) -> Action:
+    """Everyone stays where they are and forgets everything."""
+    heading = replace(position.heading, between=tuple(standing_words(position.world)))
+    setting = replace(as_it_stands(position.world), combat=False)
+    return _restarted(position, heading, setting, cast_of(position.state), "The scene starts afresh from here")
+
+
+def on_new_map(position: Position, setting: Setting, cast: Sequence[Creature]) -> Action:
+    return _restarted(position, replace(position.heading, between=()), setting, cast, "The GM lays out a new map")
+
+
+def with_artwork(position: Position, map: Map, picture: Picture) -> Action:
+    world = replace(position.world, setting=replace(position.world.setting, map=replace(map, picture=picture)))
+    return noted(replace(position, state=replace(position.state, world=world)), "The GM gives the map a picture")
+
+
+def map_of(position: Position) -> Map:
+    map = as_it_stands(position.world).map
+    if map is None:
+        raise Refusal("there is no map to change", "all.gm")
+    return map
+
+
+def rebuilt(
+    position: Position, ends: Iterable[tuple[Point, Point]], kind: WallKind | None, secret: bool | None
+) -> Action:
+    """Change walls where they stand. Taking one out and adding another would open the hairline gaps beside it."""
+    map, chosen = map_of(position), {frozenset(pair) for pair in ends}
+    walls = list(map.walls)
+    found = [index for index, wall in enumerate(walls) if frozenset((wall.start, wall.end)) in chosen]
+    if not found:
+        raise Refusal("there is no such wall", "all.gm")
+    for index in found:
+        wall = walls[index]
+        if kind not in (None, wall.kind):
+            wall = type(wall)(wall.start, wall.end, kind or wall.kind)
+        walls[index] = replace(wall, secret=wall.kind == "door" and (wall.secret if secret is None else secret))
+    rulings = ruled(position, [Step("set", scene_keys={"map": replace(map, walls=tuple(walls))})])
+    return edited(position, rulings, f"The GM changes {'a wall' if len(found) == 1 else f'{len(found)} walls'}")
+
+
+def renamed(position: Position, old: str, new: str) -> Action:
+    cast = [token.creature for token in position.world.tokens.values()]
+    old = Context(None, None, cast).name(old)
+    if not position.heading.preparing:
+        raise Refusal("the log and the dice know it by its name now; its label can still change", "all.gm")
+    if any(fold(creature.name) == fold(new) for creature in cast if creature.name != old):
+        raise Refusal(f"there is already a creature called {new}", "all.gm")
+
+    def swapped(words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new if word == old else word for word in words)
+
+    between = [replace(e, observer=swapped(e.observer), subject=swapped(e.subject)) for e in position.heading.between]
+    cast = [replace(creature, name=new) if creature.name == old else creature for creature in cast]
+    heading = replace(position.heading, between=tuple(between))
+    return _restarted(position, heading, as_it_stands(position.world), cast, f"The GM renames {old} to {new}")
+
+
+def retitled(position: Position, title: str | None, rules: str | None, options: Mapping[str, Option] | None) -> Action:
+    """A new title, ruleset or options. Those of the old options that the ruleset has are kept."""
+    old = position.heading
+    name = rules or old.rules
+    offered = ruleset(name).options
+    kept = {option: value for option, value in old.options.items() if option in offered}
+    chosen = ruleset(name, kept | dict(options or {})).options
+    unusual = {option: value for option, value in chosen.items() if value != offered[option]}
+    heading = replace(old, title=title or old.title, rules=name, options=unusual)
+    if name == old.rules and chosen == position.rules.options:
+        return noted(replace(position, heading=heading), f"The GM calls the game {heading.title}")
+    said = f"The GM changes the rules to {name}" if name != old.rules else "The GM changes the rules' options"
+    if old.preparing:
+        cast = converted((t.creature for t in position.world.tokens.values()), position.rules, rules_of(heading))
+        return _restarted(position, heading, as_it_stands(position.world), cast, said)
+    now = _carried_over(position, heading)
+    return Action(now, Entry(now.number, 1, said))
+
+
+def _carried_over(position: Position, heading: Heading) -> Position:
+    """One scene has one ruleset, so a new one starts here. Everyone keeps their awareness and their Stealth total."""
+    state, number = position.state, position.number + 1
+    setting, words = as_it_stands(state.world), tuple(standing_words(state.world))
+    cast = converted(cast_of(state), position.rules, rules_of(heading))
+    fresh = begun(replace(heading, between=words), setting, cast, state.seed, number).state
+    remembered = (
+        Between((observer,), (subject,), awareness=awareness)
+        for observer, subject in state.world.pairs()
+        if (awareness := state.memory(observer, subject).awareness) != fresh.memory(observer, subject).awareness
+    )
+    now = begun(replace(heading, between=(*words, *remembered)), setting, cast, state.seed, number)
+    return replace(now, order=position.order, knowledge=learnt(now.rules, position.knowledge, state, now.state, number))

@@ -1,0 +1,58 @@
+"""What the GM does about the players' own steps and knowledge."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine.courses import square_text
+from unseen.engine.play import play
+from unseen.engine.referee import Refusal
+from unseen.model.errors import BadInput, suggestion
+from unseen.report.words import listed
+from unseen.table.actions import GM, Action, Entry, noted, played, ruled
+from unseen.table.players.learning import told
+from unseen.table.position import Data, Position, read_step
+
+
+def of_the_party(position: Position, names: Sequence[str]) -> list[str]:
+    names = position.world.named(names)
+    for name in names:
+        if name not in position.knowledge:
+            raise BadInput(f'"{name}" is not of the party. {suggestion(name, position.knowledge)}')
+    if not names:
+        raise BadInput("name at least one of the party.")
+    return names
+
+
+def telling(position: Position, names: Sequence[str], text: str) -> Action:
+    names = of_the_party(position, names)
+    number, round = position.number + 1, position.world.round
+    knowledge = {**position.knowledge, **{n: told(position.knowledge[n], number, round, [text]) for n in names}}
+    return noted(replace(position, knowledge=knowledge), f"The GM tells {listed(names)}", [text])
+
+
+def rewound(before: Position, history: Iterable[tuple[Entry, list[Data]]]) -> list[Action]:
+    """A player's move cut short where it was noticed, and then what other players have done since.
+
+    `history` starts with that move, and `before` is the position that it was played from.
+    """
+    (entry, steps), *later = history
+    if entry.alert is None or entry.alert.square is None:
+        raise Refusal("nobody noticed that move before its end", "all.gm")
+    if any(other.by == GM for other, _ in later):
+        raise Refusal("the GM has acted since that move; undo goes back past that", "all.gm")
+    step, path = read_step(before.world, steps[0]), entry.moves[0].path
+    # The seed gives the foes the same dice again. Only the movers' own can have been typed in.
+    own = {name: faces[:1] for name, faces in step.dice.items() if name in step.who}
+    step = replace(step, to=None, path=path[: path.index(entry.alert.square) + 1], dice=own, behind=None, under=None)
+    title = f"The GM stops {listed(step.who)} at {square_text(entry.alert.square)}"
+    actions = [played(before, ruled(before, [step]), title)]
+    for other, its_steps in later:
+        for data in its_steps:
+            position = actions[-1].position
+            again = read_step(position.world, data)
+            if not set(again.who) & set(step.who):
+                ruling = play(position.rules, position.state, again)
+                if not ruling.refused:
+                    actions.append(played(position, [ruling], by=other.by, alert=other.alert))
+    return actions

@@ -1,0 +1,92 @@
+"""From a scene to a position and back again."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from unseen.engine.play import State, play, start
+from unseen.engine.world import World
+from unseen.formats.scene import scene_text
+from unseen.formats.scene.writer import flow
+from unseen.model.creature import Creature
+from unseen.model.map import Area, Map
+from unseen.model.scene import Scene, Setting
+from unseen.model.step import Between
+from unseen.rules.ruleset import Ruleset
+from unseen.table.actions import Action, Entry, played
+from unseen.table.players.learning import first_knowledge
+from unseen.table.position import Data, Heading, Position, rules_of
+
+
+def begun(heading: Heading, setting: Setting, cast: Iterable[Creature], seed: int, number: int) -> Position:
+    """A starting scene, in which everyone knows what they can at first sight."""
+    rules, heading = rules_of(heading), replace(heading, began=number)
+    scene = Scene(heading.rules, tuple(cast), replace(setting, turns="open"), between=heading.between)
+    state = start(rules, scene, seed)
+    return Position(number, heading, state, knowledge=first_knowledge(rules, state, number))
+
+
+def opening(scene: Scene, title: str, seed: int) -> Action:
+    heading = Heading(title, scene.rules, scene.options, between=scene.between)
+    return Action(begun(heading, scene.setting, scene.creatures, seed, 0), Entry(0, 1, "The scene is set"))
+
+
+def scripted(position: Position, scene: Scene) -> Iterator[Action]:
+    """The scene's script. A step that is refused changes nothing, so it is no action."""
+    for step in scene.script:
+        keys = {key: value for key, value in step.scene_keys.items() if key != "turns"}
+        ruling = play(position.rules, position.state, replace(step, scene_keys=keys))
+        if not ruling.refused:
+            action = played(position, [ruling])
+            position = action.position
+            yield action
+
+
+def as_it_stands(world: World) -> Setting:
+    """The setting with each door drawn as it now is."""
+    if world.setting.map is None or not world.swung:
+        return world.setting
+    return replace(world.setting, map=_with_doors(world, world.setting.map))
+
+
+def _with_doors(world: World, map: Map) -> Map:
+    board = world.board
+    opened = board.segments().open.tolist()
+    walls = (wall if wall.open == now else replace(wall, open=now) for wall, now in zip(map.walls, opened, strict=True))
+    drawn = [door for door in board.doors if door in world.swung and not isinstance(door[0], tuple)]
+    areas = (Area((board.squares_of(door)[0],), "open-door" if board.is_open(door) else "door") for door in drawn)
+    return replace(map, walls=tuple(walls), areas=(*map.areas, *areas))
+
+
+def standing_words(world: World) -> Iterator[Between]:
+    for observer, row in world.words.items():
+        for subject, word in row.items():
+            if (word.cover, word.concealment, word.distance) != (None, None, None):
+                yield Between((observer,), (subject,), word.cover, word.concealment, word.distance)
+
+
+def cast_of(state: State) -> list[Creature]:
+    """Each creature, to start with the Stealth total that it now holds."""
+    return [replace(token.creature, hiding=state.stealth(name)) for name, token in state.world.tokens.items()]
+
+
+def converted(cast: Iterable[Creature], old: Ruleset, new: Ruleset) -> list[Creature]:
+    """Sheets that count size as one ruleset's do, for another."""
+    return [
+        creature
+        if creature.stealth_before_size is not None or counted == new.counted.get(creature.size, 0)
+        else replace(creature, stealth_before_size=creature.stealth - counted)
+        for creature in cast
+        for counted in [old.counted.get(creature.size, 0)]
+    ]
+
+
+def exported(start: Position, now: Position, steps: Iterable[Data]) -> str:
+    """A scene file that plays from the starting scene to the present position. It holds its map and its dice."""
+    heading = now.heading
+    cast = tuple(token.creature for token in start.world.tokens.values())
+    scene = Scene(
+        heading.rules, cast, start.world.setting, heading.options, heading.between, (), heading.title, now.state.seed
+    )
+    script = "".join(f"  - {flow(step)}\n" for step in steps)
+    return scene_text(scene) + (f"script:\n{script}" if script else "")

@@ -1,0 +1,126 @@
+"""Long moves, routes and patrols, which halt where someone is newly noticed."""
+
+from collections.abc import Callable, Sequence, Set
+
+from msgspec.structs import replace
+
+from unseen.engine.courses import square_text
+from unseen.engine.dice import SeededDice
+from unseen.engine.play import Ruling, State, play
+from unseen.engine.referee import Refusal
+from unseen.formats.scene import step_data
+from unseen.model.creature import PARTY
+from unseen.model.map import Square
+from unseen.model.step import Step
+from unseen.report.narration import heading
+from unseen.report.words import listed
+from unseen.rules.contest import Die
+from unseen.table.actions import Action, moves, newly_noticed, noted, played, ruled
+from unseen.table.halts import Cut, cut_short, end_of
+from unseen.table.position import Data, Halt, Notice, Position, read_step
+
+
+def trip(position: Position, steps: Sequence[Step], announced: frozenset[Notice] = frozenset()) -> list[Action]:
+    """An action for each step, up to the first halt. Raises Refusal if the rules forbid any step before it."""
+    actions, position = list[Action](), replace(position, halt=None)
+    for index, step in enumerate(steps):
+        [ruling], later = ruled(position, [step]), steps[index + 1 :]
+        if any(move.stopped_by for move in moves(ruling)) and step.do != "end_round":
+            later = []
+        notices = newly_noticed(ruling) - announced
+        cut = cut_short(position, ruling, notices) if notices else None
+        if cut:
+            if step.do == "end_round":
+                # As far as the party knows, its turns have not ended: that they did would tell of the halt.
+                action = played(position, cut.rulings, "The patrols walk, and halt", known_as=[])
+            else:
+                action = played(position, cut.rulings, f"{heading(cut.rulings[-1])}, and halts")
+            return [*actions, _halted(action, cut, steps[index:], [*_rest(ruling, cut), *later], announced)]
+        action = played(position, [ruling])
+        if notices and later:
+            return [*actions, _halted(action, Cut([ruling], notices, end_of(ruling)), (), later, announced)]
+        actions.append(action)
+        position = action.position
+        if not later:
+            break
+    return actions
+
+
+def _rest(whole: Ruling, cut: Cut) -> list[Step]:
+    if whole.step.do == "end_round":
+        return [Step("end_round")]
+    path, done = moves(whole)[0].path, moves(cut.rulings[-1])[0].path
+    return [replace(whole.step, to=None, path=path[len(done) :], dice={}, reroll=False)]
+
+
+def _halted(action: Action, cut: Cut, whole: Sequence[Step], rest: Sequence[Step], earlier: Set[Notice]) -> Action:
+    position, noticed = action.position, sorted(cut.noticed)
+    callers = [notice.observer for notice in noticed if position.world.tokens[notice.observer].creature.side != PARTY]
+    halt = Halt(
+        _news(noticed, cut.square),
+        cut.square,
+        tuple(noticed),
+        next(iter(callers), None),
+        position.number,
+        tuple(map(step_data, whole)),
+        tuple(map(step_data, rest)),
+        frozenset({*earlier, *noticed}),
+    )
+    return action._replace(position=replace(position, halt=halt))
+
+
+def _news(noticed: Sequence[Notice], square: Square | None) -> str:
+    observers: dict[str, list[str]] = {}
+    for notice in noticed:
+        observers.setdefault(notice.subject, []).append(notice.observer)
+    parts = [f"{listed(by)} {'notice' if len(by) > 1 else 'notices'} {subject}" for subject, by in observers.items()]
+    return f"{f'At {square_text(square)}, ' if square else ''}{'; '.join(parts)}."
+
+
+def _halt_of(position: Position) -> Halt:
+    if position.halt is None:
+        raise Refusal("nothing has halted", "all.gm")
+    return position.halt
+
+
+def going_on(position: Position, earlier: Callable[[int], Position]) -> tuple[Position, list[Action]]:
+    """The position to play on from, and the actions. A halt costs nothing: the step is played whole in its place."""
+    halt = _halt_of(position)
+    steps = halt.rest
+    if halt.whole and halt.number == position.number:
+        order, position, steps = position.order, earlier(halt.number - 1), halt.whole
+        start = replace(position, order=order)
+    else:
+        start = position
+    return position, trip(start, [read_step(start.world, step) for step in steps], halt.announced)
+
+
+def alarm(position: Position) -> Action:
+    caller = _halt_of(position).alarm
+    if caller is None:
+        raise Refusal("no foe of the party noticed anyone", "all.alarm")
+    return played(replace(position, halt=None), ruled(position, [Step("alarm", (caller,))]))
+
+
+def staying(position: Position) -> Action:
+    _halt_of(position)
+    return noted(replace(position, halt=None), "The trip ends there")
+
+
+class _Asking:
+    """Dice that note what they are asked for, and pass the question on to the seed."""
+
+    def __init__(self, state: State) -> None:
+        self._seeded = SeededDice(state.seed, state.counts)
+        self.needed: list[Data] = []
+
+    def throw(self, who: str, die: Die, sides: int) -> int:
+        self.needed.append({"who": who, "for": die.purpose, "against": die.against})
+        return self._seeded.throw(who, die, sides)
+
+
+def dice_needed(position: Position, step: Step) -> Data:
+    """The d20s that a step would roll beyond those it gives. One face can decide whether a later die is needed."""
+    dice = _Asking(position.state)
+    refused = play(position.rules, position.state, step, dice).refused
+    return {"refused": refused and refused.why, "needed": [] if refused else dice.needed}

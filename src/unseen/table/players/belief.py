@@ -1,0 +1,48 @@
+"""A character's own idea of its hiding and its turn, kept by playing its steps again where nobody is looking."""
+
+from msgspec.structs import replace
+
+from unseen.engine.play import State
+from unseen.engine.referee import Refusal
+from unseen.engine.world import World
+from unseen.model.creature import Creature
+from unseen.model.scene import Setting
+from unseen.model.step import Step
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Standing, Token
+from unseen.table.players.knowledge import NOBODY
+from unseen.table.rehearsal import rehearse
+
+# Something to aim at and to search for, which notices nothing. No creature can have a name with a tab in it.
+DUMMY = Creature("\tdummy", "\tdummy", traits=frozenset({"down"}))
+
+
+def declared(belief: Token, creature: Creature) -> Token:
+    """After the GM has said that it is hiding, or is not."""
+    hiding = creature.hiding
+    if hiding is None:
+        return replace(belief, standing=None)
+    return replace(belief, standing=Standing(creature.stealth))
+
+
+def believed(rules: Ruleset, belief: Token, creature: Creature, round: int, step: Step) -> Token:
+    """After a step of its own, or one that is everybody's."""
+    name = creature.name
+    alone = replace(belief, creature=replace(creature, at=None, patrol=()), place=0)
+    world = World(Setting(turns="open"), {name: alone, DUMMY.name: Token(DUMMY)}, round=round)
+    state = State(world, 0, {DUMMY.name: {name: Memory("located")}})
+    plain = replace(
+        step,
+        who=(name,) if step.who else (),
+        squares=int(bool(step.to or step.path or step.squares)),
+        target=DUMMY.name if step.do in ("attack", "snipe", "point_out") else None,
+        **dict.fromkeys(("to", "path", "toward", "away_from", "behind", "under", "guess", "at")),
+        modifiers=(),
+        between=(),
+    )
+    try:
+        state, _ = rehearse(rules, state, plain)
+    except Refusal:  # The GM played something that only the true world allows.
+        return belief
+    return replace(state.world.tokens[name], creature=NOBODY, place=0)

@@ -1,0 +1,117 @@
+"""A player's step: judged in the world that the player imagines, and then carried out in the true one.
+
+Once it has passed in the first it is never refused. If the true world forbids it, as much of it happens as can, and
+only the GM is told why.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine.courses import square_text
+from unseen.engine.events import Swung
+from unseen.engine.play import Ruling, play
+from unseen.engine.referee import Refusal
+from unseen.model.step import Step, Verb
+from unseen.report.words import listed, step_text
+from unseen.table.actions import Action, Alert, moves, newly_noticed, played
+from unseen.table.errors import Forbidden
+from unseen.table.halts import cut_short, handle_of
+from unseen.table.players.learning import NAMING
+from unseen.table.players.shown import PlayerView
+from unseen.table.players.view import Outlook
+from unseen.table.position import Data, Position
+from unseen.table.questions import Basis
+from unseen.table.rehearsal import doers, rehearse
+
+VERBS: tuple[Verb, ...] = (
+    "hide", "sneak", "move", "search", "point_out", "divert", "attack", "snipe", "speak", "cast", "save", "act",
+    "open", "close", "noise", "alarm", "ready", "end_turn",
+)  # fmt: skip
+GM_KEYS = ("modifiers", "between", "dc", "slight", "obvious", "reaction")
+# The steps whose cost is the doer's to choose.
+CHOSEN_ACTION = ("search", "point_out", "cast", "act")
+LONGEST_NOTE = 500
+# Each action of a trip is played while everyone else waits.
+LONGEST_TRIP = 30
+
+
+def own_step(view: PlayerView, basis: Basis, data: Data) -> Step:
+    """The step in a player's message, if it is one that this link may take."""
+    step, own = basis.read(data), [character.id for character in view.characters]
+    if step.do not in VERBS:
+        raise Forbidden(f'Only the GM can take the step "{step.do}".')
+    who = basis.state.world.named(step.who)
+    if not who or not set(who) <= set(own):
+        raise Forbidden("This link acts only for its own characters.")
+    plain = Step(step.do)
+    for key in (*GM_KEYS, *(() if step.do in CHOSEN_ACTION else ("action",))):
+        if getattr(step, key) != getattr(plain, key):
+            raise Forbidden(f'Only the GM can give "{key}".')
+    if step.dice and (step.do not in view.can.roll or any(n not in who or len(f) > 1 for n, f in step.dice.items())):
+        raise Forbidden('Only the GM can give "dice".')
+    return replace(step, who=tuple(who), note=step.note and step.note[:LONGEST_NOTE])
+
+
+def intended(basis: Basis, step: Step, stride: int | None, split: bool) -> list[Step]:
+    """The actions that the player means to take. Raises Refusal if, for all that the player knows, it cannot."""
+    steps, state = basis.trip(step, stride) if split else [basis.with_way(step)], basis.state
+    if len(steps) > LONGEST_TRIP:
+        raise Refusal(f"a trip takes at most {LONGEST_TRIP} actions", "all.movement")
+    for part in steps:
+        state, rehearsal = rehearse(basis.rules, state, part)
+    doors = [event.door for event in rehearsal.events if isinstance(event, Swung) and event.door]
+    if doors and step.at is not None and all(isinstance(part, int) for part in step.at):
+        # A square could also touch a secret door.
+        return [replace(step, at=handle_of(doors[0]))]
+    return steps
+
+
+def meant(outlook: Outlook, step: Step) -> dict[str, str]:
+    """The true name for each of the step's keys that has an id."""
+    return {key: outlook.names[id] for key in NAMING if (id := getattr(step, key))}
+
+
+def carried_out(position: Position, outlook: Outlook, steps: Sequence[Step], by: str) -> list[Action]:
+    actions = []
+    for known in steps:
+        step = replace(known, **meant(outlook, known))
+        ruling, trouble = _as_far_as_it_goes(position, step)
+        rulings, title = ([], f"{step_text(step)}, to no effect") if ruling.refused else ([ruling], None)
+        alert = _alert(position, ruling) or (Alert(f"The player was not told: {trouble}.") if trouble else None)
+        actions.append(played(position, rulings, title, by=by, known_as=[known], alert=alert))
+        position = actions[-1].position
+        if trouble or any(move.stopped_by for move in moves(ruling)):
+            break
+    return actions
+
+
+def _as_far_as_it_goes(position: Position, step: Step) -> tuple[Ruling, str | None]:
+    """The ruling, and why the step could not be taken just as it was meant."""
+    whole = play(position.rules, position.state, step)
+    if whole.refused is None:
+        return whole, None
+    rulings = (play(position.rules, position.state, lesser) for lesser in _lesser(step))
+    return next((ruling for ruling in rulings if not ruling.refused), whole), whole.refused.why
+
+
+def _lesser(step: Step) -> Iterator[Step]:
+    if step.do == "snipe":
+        yield replace(step, do="attack", kind="ranged")
+    elif step.path:
+        do = "move" if step.do == "attack" else step.do
+        plain = Step(do, step.who, pace=step.pace, noisy=step.noisy) if do != step.do else step
+        yield from (replace(plain, path=step.path[:count]) for count in range(len(step.path), 0, -1))
+
+
+def _alert(position: Position, ruling: Ruling) -> Alert | None:
+    movers = doers(ruling.before, ruling.step)
+    notices = {notice for notice in newly_noticed(ruling) if notice.subject in movers}
+    if not notices:
+        return None
+    cut = cut_short(position, ruling, notices)
+    found = cut.noticed if cut else notices
+    observers, subjects = sorted({n.observer for n in found}), sorted({n.subject for n in found})
+    where = f" at {square_text(cut.square)}" if cut and cut.square else ""
+    text = f"{listed(observers)} noticed {listed(subjects)}{where}. The player has not been told."
+    return Alert(text, cut.square if cut else None)

@@ -1,0 +1,112 @@
+"""The world as a player takes it to be. It is made from the view and the characters' own sheets alone.
+
+Previews, odds, refusals and error messages for a player are all worked out in it, so none of them can tell more than
+the view does.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from unseen.board import Ground
+from unseen.engine.play import State
+from unseen.engine.world import World
+from unseen.geometry.plane import Array
+from unseen.model.creature import PARTY, Creature
+from unseen.model.map import Area, AreaKind, Map, Square, Wall
+from unseen.model.scene import Setting
+from unseen.model.step import Between, Step
+from unseen.rules.light import LEVELS
+from unseen.rules.memory import Memory
+from unseen.rules.token import Token
+from unseen.table.players.atlas import OPEN, UNEXPLORED
+from unseen.table.players.belief import DUMMY
+from unseen.table.players.shown import KnownMap, Mark, PlayerView, Seen
+from unseen.table.players.sight import brightest_around
+from unseen.table.position import Position
+from unseen.table.questions import Basis
+
+# The side of everyone who is not an ally. No scene can have a side with a tab in it.
+STRANGERS = "\tstrangers"
+# How far the map is taken to go on past what is explored.
+BEYOND = 24
+PAINTS: dict[AreaKind, Ground] = {
+    "wall": Ground.SOLID,
+    "door": Ground.DOOR,
+    "low": Ground.LOW,
+    "foliage": Ground.FOLIAGE,
+    "fog": Ground.FOG,
+    "noisy": Ground.NOISY,
+    "difficult": Ground.DIFFICULT,
+    "arrow-slit": Ground.SLIT,
+}
+
+
+def imagined(view: PlayerView, position: Position) -> Basis:
+    """Foes are taken for ordinary creatures that have noticed nothing, and the unexplored for open floor."""
+    tokens: dict[str, Token] = {}
+    for character in view.characters:
+        sheet = replace(position.world.tokens[character.id].creature, at=character.at, patrol=(), hiding=None)
+        belief = position.knowledge[character.id].belief
+        tokens[character.id] = replace(belief, creature=sheet, place=character.at or 0)
+    memories: dict[str, dict[str, Memory]] = {}
+    between = []
+    others: list[Seen | Mark] = [*view.creatures, *view.marks]
+    for other in others:
+        creature = _stand_in(other) if isinstance(other, Seen) else Creature(other.id, STRANGERS, at=other.at)
+        tokens[other.id] = Token(creature, other.at or 0)
+        known = Memory().noticing(other.at or 0, sees=isinstance(other, Seen))
+        memories[other.id] = dict.fromkeys(other.noticed_by, known)
+        between += [Between((other.id,), (a.character,), a.cover, a.concealment, a.squares) for a in other.between]
+    if wary := [character for character in view.characters if character.suspects and not character.offstage]:
+        tokens[DUMMY.name] = Token(replace(DUMMY, at=wary[0].at), wary[0].at or 0)
+        memories[DUMMY.name] = {character.id: Memory("suspects") for character in wary}
+
+    def state_on(map: Map | None) -> State:
+        world = World(Setting(map, turns="open"), tokens, round=view.round).overruled(between)
+        return State(world, 0, memories, dict.fromkeys(tokens, 10))
+
+    plain, walled = _maps(view.map, view.sight or ()) if view.map else (None, None)
+    # A player is not told its own Stealth die, so for the odds that die is rolled afresh.
+    hiders = tuple(character.id for character in view.characters if character.hiding)
+    unknown = (Step("set", hiders, creature_keys={"hiding": "roll"}),) if hiders else ()
+    return Basis(position.rules, state_on(plain), state_on(walled), view.map, unknown, view.can.odds, omniscient=False)
+
+
+def _stand_in(seen: Seen) -> Creature:
+    return Creature(
+        seen.id,
+        PARTY if seen.ally else STRANGERS,
+        at=seen.at,
+        elevation=seen.elevation,
+        size=seen.size,
+        traits=frozenset(seen.traits),
+        carries=seen.carries,
+    )
+
+
+@lru_cache(maxsize=8)
+def _maps(known: KnownMap, sight: tuple[str, ...]) -> tuple[Map, Map]:
+    """The map with the unexplored as floor; and for finding ways, the same with it walled off."""
+    ground = np.array(known.ground, int).reshape(known.height, known.width)
+    explored = ground != UNEXPLORED
+
+    def squares(flags: Array, margin: int = 0) -> tuple[Square, ...]:
+        y, x = flags.nonzero()
+        return tuple(zip((x + known.left - margin).tolist(), (y + known.top - margin).tolist(), strict=True))
+
+    def areas() -> Iterator[Area]:
+        for kind, flag in PAINTS.items():
+            yield Area(squares(explored & (ground & flag.value > 0)), kind)
+        yield Area(squares(explored & (ground & OPEN > 0)), "open-door")
+        letters = np.frombuffer("".join(sight).encode(), np.uint8).reshape(ground.shape)
+        for index, level in enumerate(LEVELS):
+            yield Area(squares(letters == ord(str(index))), level)
+
+    walls = tuple(Wall(wall.start, wall.end, wall.kind, wall.open) for wall in known.walls)
+    width, height = known.left + known.width + BEYOND, known.top + known.height + BEYOND
+    map = Map(width, height, walls, tuple(areas()), traced=len(walls) if known.traced else 0)
+    frontier = brightest_around(np.pad(explored, 2)) & ~np.pad(explored, 1)
+    return map, replace(map, areas=(*map.areas, Area(squares(frontier, margin=1), "wall")))

@@ -1,0 +1,47 @@
+"""What the table keeps for one character, besides the awareness that the rules keep."""
+
+from msgspec import Struct
+
+from unseen.model.creature import Creature
+from unseen.model.map import Square
+from unseen.rules.token import Token
+
+NOBODY = Creature("", "")
+
+
+class Atlas(Struct, frozen=True):
+    """The map as it is remembered. See `atlas` for the two arrays."""
+
+    width: int
+    ground: bytes
+    pieces: bytes
+
+
+class Ghost(Struct, frozen=True):
+    """Where a creature was last known. One that was only heard has no label."""
+
+    subject: str
+    at: Square
+    label: str | None
+    round: int
+
+
+class Note(Struct, frozen=True):
+    # The action that it came from. This puts several characters' notes in order, and is never sent.
+    number: int
+    round: int
+    text: str
+
+
+class Knowledge(Struct, frozen=True):
+    # Its hiding and its turn as they would be with nobody watching. The true ones tell of foes that it has not
+    # noticed: hiding ends when all of them have seen through it.
+    belief: Token = Token(NOBODY)
+    deeds: int = 0
+    ghosts: tuple[Ghost, ...] = ()
+    notes: tuple[Note, ...] = ()
+    atlas: Atlas | None = None
+
+
+def label_of(creature: Creature) -> str:
+    return creature.label or creature.name

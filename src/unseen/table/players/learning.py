@@ -1,0 +1,172 @@
+"""What each of the party's creatures learns from an action."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine.courses import square_text
+from unseen.engine.events import Moved
+from unseen.engine.play import Ruling, State
+from unseen.engine.world import World
+from unseen.model.creature import PARTY
+from unseen.model.step import Step
+from unseen.report.words import bearing_text, step_text
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Ruleset
+from unseen.table.players import atlas
+from unseen.table.players.belief import believed, declared
+from unseen.table.players.knowledge import Atlas, Ghost, Knowledge, Note, label_of
+from unseen.table.players.sight import sight_of
+from unseen.table.rehearsal import doers
+
+NOTES = 40
+# Nothing says whose a sound was, so its ghost cannot go when that creature is found. It fades after this many rounds.
+GHOST_ROUNDS = 5
+SOMETHING = "something"
+EVERYBODYS = ("end_round", "encounter")
+NAMING = ("target", "toward", "away_from", "behind", "under")
+
+# A subject, and what was and is known of it.
+Change = tuple[str, Memory, Memory]
+
+
+def first_knowledge(rules: Ruleset, state: State, number: int) -> dict[str, Knowledge]:
+    nothing = State(World(state.world.setting), state.seed)
+    return learnt(rules, {}, nothing, state, number)
+
+
+def public_steps(rulings: Sequence[Ruling]) -> list[Step]:
+    """The GM's steps as the party's creatures know them, with no name that the doer could not put to its target."""
+    steps = []
+    for ruling in rulings:
+        step, state = ruling.step, ruling.before
+        if step.do in EVERYBODYS:
+            steps.append(step)
+        elif step.do not in ("set", "add", "remove", "investigate"):
+            for name in doers(state, step):
+                if state.world.tokens[name].creature.side == PARTY:
+                    called = {key: _called(state, name, other) for key in NAMING if (other := getattr(step, key))}
+                    steps.append(replace(step, who=(name,), **called))
+    return steps
+
+
+def _called(state: State, name: str, other: str) -> str:
+    creature = state.world.tokens[other].creature
+    return label_of(creature) if creature.side == PARTY or state.memory(name, other).awareness == "seen" else SOMETHING
+
+
+def learnt(
+    rules: Ruleset,
+    known: Mapping[str, Knowledge],
+    before: State,
+    after: State,
+    number: int,
+    rulings: Sequence[Ruling] = (),
+    deeds: Sequence[Step] = (),
+) -> dict[str, Knowledge]:
+    """`deeds` are the steps as their doers know them, and `rulings` what really came of them."""
+    stirred = [subject for subject, row in after.memories.items() if row is not before.memories.get(subject)]
+    found = {}
+    for name, token in after.world.tokens.items():
+        if token.creature.side != PARTY:
+            continue
+        old = known.get(name)
+        changes = [
+            (subject, was, now)
+            for subject in stirred
+            if (was := before.memory(name, subject)) != (now := after.memory(name, subject))
+        ]
+        new, texts = _after_deeds(rules, old or Knowledge(), before.world, name, deeds)
+        if old is None or _declared_anew(before.world, name, rulings):
+            new = replace(new, belief=declared(new.belief, token.creature))
+        texts += sorted(text for change in changes for text in _news(after.world, *change))
+        new = replace(
+            told(new, number, before.world.round, texts),
+            ghosts=_ghosts(new.ghosts, after, name, changes),
+            atlas=_atlas(rules, old.atlas if old else None, before.world, after.world, name, rulings),
+        )
+        found[name] = old if old is not None and new == old else new
+    return found
+
+
+def told(knowledge: Knowledge, number: int, round: int, texts: Sequence[str]) -> Knowledge:
+    if not texts:
+        return knowledge
+    return replace(knowledge, notes=(*knowledge.notes, *(Note(number, round, text) for text in texts))[-NOTES:])
+
+
+def _after_deeds(
+    rules: Ruleset, knowledge: Knowledge, world: World, name: str, deeds: Sequence[Step]
+) -> tuple[Knowledge, list[str]]:
+    texts = []
+    for step in deeds:
+        if name in world.tokens and (name in step.who or step.do in EVERYBODYS):
+            creature = world.tokens[name].creature
+            knowledge = replace(knowledge, belief=believed(rules, knowledge.belief, creature, world.round, step))
+            # When a turn ends would give away the turns of those that it does not know of.
+            if step.who and step.do != "end_turn":
+                knowledge = replace(knowledge, deeds=knowledge.deeds + 1)
+                texts.append(f"{step_text(replace(step, who=(label_of(creature),)))}.")
+    return knowledge, texts
+
+
+def _declared_anew(before: World, name: str, rulings: Sequence[Ruling]) -> bool:
+    if name not in before.tokens or before.tokens[name].creature.offstage:
+        return True
+    return any("hiding" in r.step.creature_keys and name in r.before.world.named(r.step.who) for r in rulings)
+
+
+def _news(world: World, subject: str, was: Memory, now: Memory) -> Iterator[str]:
+    at = f" at {square_text(now.last_known)}" if isinstance(now.last_known, tuple) else ""
+    if now.awareness == "seen":
+        if was.awareness != "seen":
+            yield f"You see {label_of(world.tokens[subject].creature)}{at}."
+    elif was.awareness == "seen":
+        yield f"You lose sight of {label_of(world.tokens[subject].creature)}."
+    elif now.awareness == "located":
+        if not was.noticed:
+            yield f"You notice {SOMETHING}{at}, and cannot see it."
+    elif now.awareness == "direction":
+        if now.bearing != was.bearing:
+            yield f"You sense {SOMETHING}{bearing_text(now.bearing)}."
+    elif was.noticed:
+        yield f"You lose track of {SOMETHING}{at}."
+    elif now.last_known is not None and now.last_known != was.last_known:
+        yield f"For a moment you notice {SOMETHING}{at}."
+    elif now.aware and not was.aware:
+        yield f"You suspect that {SOMETHING} is about."
+
+
+def _ghosts(ghosts: tuple[Ghost, ...], state: State, name: str, changes: Sequence[Change]) -> tuple[Ghost, ...]:
+    round = state.world.round
+    kept = [ghost for ghost in ghosts if ghost.label or round - ghost.round <= GHOST_ROUNDS]
+    for subject, was, now in changes:
+        if not now.aware:
+            kept = [ghost for ghost in kept if ghost.subject != subject]
+        elif now.awareness == "seen":
+            kept = [ghost for ghost in kept if not (ghost.label and ghost.subject == subject)]
+        if now.noticed:
+            kept = [ghost for ghost in kept if ghost.at != now.last_known]
+        elif isinstance(now.last_known, tuple) and (was.noticed or now.last_known != was.last_known):
+            label = label_of(state.world.tokens[subject].creature) if was.awareness == "seen" else None
+            kept.append(Ghost(subject, now.last_known, label, round))
+    return tuple(kept)
+
+
+def _atlas(
+    rules: Ruleset, old: Atlas | None, before: World, after: World, name: str, rulings: Sequence[Ruling]
+) -> Atlas | None:
+    if after.setting.map is None:
+        return None
+    board, sight = after.board, sight_of(rules, after, name)
+    if old is None or not atlas.fits(old, board):
+        return atlas.explored(atlas.blank(board), board, [sight])
+    for ruling in rulings:
+        world = ruling.before.world
+        walks = [event.path for event in ruling.events if isinstance(event, Moved) and event.who == name]
+        if passed := [square for path in walks for square in path][:-1]:
+            old = atlas.explored(old, world.board, [sight_of(rules, world.moving(name, at), name) for at in passed])
+    same_board = before.setting.map is after.setting.map and before.swung == after.swung
+    if same_board and sight_of(rules, before, name) == sight:
+        return old
+    return atlas.explored(old, board, [sight])

@@ -1,0 +1,140 @@
+"""The allow-list: everything that can be sent to a player has a field here."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from unseen.model.awareness import Concealment, Cover
+from unseen.model.creature import Size, Trait
+from unseen.model.map import LightKind, Point, Square, WallKind
+from unseen.model.step import Verb
+from unseen.rules.memory import Quadrant
+
+
+class Leave(Struct, frozen=True):
+    """What the GM lets this link do."""
+
+    act: bool
+    paused: bool
+    approve: bool
+    odds: bool
+    # The steps for which the player rolls a real die, whether or not the rules turn out to need it.
+    roll: tuple[Verb, ...]
+
+
+class Character(Struct, frozen=True):
+    id: str
+    label: str
+    at: Square | None
+    span: int
+    size: Size
+    speed: int
+    traits: tuple[Trait, ...]
+    carries: LightKind | None
+    offstage: bool
+    hiding: bool
+    stealth: int
+    perception: int
+    suspects: bool
+
+
+class Apart(Struct, frozen=True):
+    """Without a map, how one of the characters stands towards another creature: its own cover, and the distance."""
+
+    character: str
+    cover: Cover | None
+    concealment: Concealment | None
+    squares: int | None
+
+
+class Seen(Struct, frozen=True):
+    # Made from what this view shows, so it says nothing of who the creature is.
+    id: str
+    label: str
+    ally: bool
+    at: Square | None
+    span: int
+    size: Size
+    elevation: float
+    traits: tuple[Trait, ...]
+    carries: LightKind | None
+    noticed_by: tuple[str, ...]
+    between: tuple[Apart, ...]
+
+
+class Mark(Struct, frozen=True):
+    id: str
+    at: Square | None
+    noticed_by: tuple[str, ...]
+    between: tuple[Apart, ...]
+
+
+class Wedge(Struct, frozen=True):
+    character: str
+    quadrant: Quadrant | None
+    near: bool | None
+
+
+class LastKnown(Struct, frozen=True):
+    at: Square
+    label: str | None
+
+
+class KnownWall(Struct, frozen=True, gc=False, rename={"start": "from", "end": "to"}):
+    start: Point
+    end: Point
+    kind: WallKind
+    open: bool
+
+
+class Tile(Struct, frozen=True):
+    url: str
+    box: tuple[int, int, int, int]
+
+
+class KnownMap(Struct, frozen=True, eq=False):
+    """The box round what has been explored. Even the map's size is not told."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    ground: list[list[int]]
+    walls: list[KnownWall]
+    # The walls were drawn by hand, so their hairline gaps count as closed.
+    traced: bool
+    tiles: list[Tile]
+
+
+class Turns(Struct, frozen=True):
+    names: tuple[str, ...]
+    current: str
+
+
+class Waiting(Struct, frozen=True):
+    text: str
+    path: tuple[Square, ...]
+
+
+class Logged(Struct, frozen=True):
+    character: str
+    round: int
+    text: str
+
+
+class PlayerView(Struct, frozen=True, kw_only=True):
+    role: Literal["player"] = "player"
+    version: int
+    rules: str
+    round: int
+    can: Leave
+    characters: tuple[Character, ...]
+    creatures: tuple[Seen, ...]
+    marks: tuple[Mark, ...]
+    wedges: tuple[Wedge, ...]
+    ghosts: tuple[LastKnown, ...]
+    map: KnownMap | None
+    sight: tuple[str, ...] | None
+    order: Turns | None
+    waiting: tuple[Waiting, ...]
+    log: tuple[Logged, ...]

@@ -1,0 +1,95 @@
+"""The squares that a creature can make out, and the light that its own eyes find on them."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from unseen.board import BARRED, DIRECTIONS, Board, Ground
+from unseen.engine.lighting import Lighting, lighting
+from unseen.engine.world import World
+from unseen.geometry.plane import Array
+from unseen.model.creature import Creature, Senses, Trait
+from unseen.model.distance import gap, squares_apart
+from unseen.model.map import Space
+from unseen.rules.light import DARK, LEVELS
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.senses import Sighting, Spot, view_of
+from unseen.rules.token import Token
+
+# A square's code is one of these, or else SEEN plus the index of its light level.
+UNSEEN, FELT, SEEN = 0, 1, 2
+# How each code is sent.
+_LETTERS = np.frombuffer(b"  0123", np.uint8)
+# It flies, because tremorsense finds those who walk and not the floor itself.
+_MARKER = Token(Creature("", "", traits=frozenset({"flying"})))
+
+
+def sight_of(rules: Ruleset, world: World, name: str) -> bytes:
+    """A code for each square, row by row. As bytes, two of them are quick to compare and can be keys."""
+    eyes = world.tokens[name].creature
+    if eyes.offstage:
+        return bytes(world.board.width * world.board.height)
+    return _sight(rules, lighting(rules, world), eyes.space, eyes.senses, eyes.traits)
+
+
+def codes(sight: bytes, width: int) -> Array:
+    return np.frombuffer(sight, np.uint8).reshape(-1, width)
+
+
+def sight_rows(sight: Array) -> tuple[str, ...]:
+    return text_rows(_LETTERS[sight])
+
+
+def text_rows(letters: Array) -> tuple[str, ...]:
+    text, width = letters.astype(np.uint8).tobytes().decode(), max(letters.shape[1], 1)
+    return tuple([text[start : start + width] for start in range(0, len(text), width)])
+
+
+@lru_cache(maxsize=64)
+def _sight(rules: Ruleset, lights: Lighting, space: Space, senses: Senses, traits: frozenset[Trait]) -> bytes:
+    board = lights.board
+    field, table = board.lines_from(space), _eyesight(rules, senses, traits)
+    floor = board.standable()
+    y, x = (field.sight & floor).nonzero()
+    squares = squares_apart(gap(space.x, space.span, x, 1), gap(space.y, space.span, y, 1), rules.game.diagonals)
+    fog = field.fogged[y, x] | (board.ground[y, x] & Ground.FOG.value > 0)
+    level = lights.levels(senses.low_light)[y, x]
+    # A margin all round spares the checks for the map's edge.
+    found = np.zeros((board.height + 2, board.width + 2), np.uint8)
+    found[y + 1, x + 1] = table[level, fog.astype(int), np.minimum(squares, table.shape[2] - 1)]
+    own = found[space.y + 1 : space.y + 1 + space.span, space.x + 1 : space.x + 1 + space.span]
+    np.maximum(own, FELT, out=own)
+    sight = found[1:-1, 1:-1] if floor.all() else np.where(floor, found[1:-1, 1:-1], brightest_around(found))
+    _feel_around(board, space, sight)
+    return sight.tobytes()
+
+
+def brightest_around(padded: Array) -> Array:
+    """The most in each square or next to it, within a margin of one. Rock and doors show by the floor before them."""
+    across = np.maximum(np.maximum(padded[:, :-2], padded[:, 1:-1]), padded[:, 2:])
+    return np.asarray(np.maximum(np.maximum(across[:-2], across[1:-1]), across[2:]))
+
+
+def _feel_around(board: Board, space: Space, sight: Array) -> None:
+    """Even in the dark, a creature knows where its next step can go."""
+    kinds = board.moves(space.span)[:, space.y, space.x].tolist()
+    for (dx, dy), kind in zip(DIRECTIONS, kinds, strict=True):
+        if kind != BARRED:
+            there = sight[space.y + dy : space.y + dy + space.span, space.x + dx : space.x + dx + space.span]
+            np.maximum(there, FELT, out=there)
+
+
+@lru_cache(maxsize=64)
+def _eyesight(rules: Ruleset, senses: Senses, traits: frozenset[Trait]) -> Array:
+    """The code by light level, fog and distance, from the rule for seeing a creature. The last distance is any more."""
+    ranges = (senses.darkvision, senses.truesight, senses.blindsight)
+    farthest = int(min(max(1, *(reach for reach in ranges if math.isfinite(reach)), 1), 3000)) + 1
+    eyes = Token(Creature("", "", senses=senses, traits=traits))
+    table = np.zeros((len(LEVELS), 2, farthest + 1), np.uint8)
+    for level, fog, squares in np.ndindex(table.shape):
+        spot = Spot(LEVELS[level], LEVELS[level], fog=bool(fog))
+        view = view_of(rules, eyes, _MARKER, Sighting(spot, squares))
+        if view.sight:
+            table[level, fog, squares] = SEEN + (DARK if level == DARK else LEVELS.index(view.light))
+    return table

@@ -1,0 +1,184 @@
+"""Building a player's view from what its characters know. Nothing is copied from the GM's and then taken out."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from msgspec import json
+from msgspec.structs import replace
+
+from unseen.engine.play import State
+from unseen.engine.survey import views
+from unseen.formats.document import fold
+from unseen.model.creature import PARTY, Creature, Trait
+from unseen.model.map import Square
+from unseen.model.step import Verb
+from unseen.table.players.ground import Surroundings, surroundings
+from unseen.table.players.knowledge import label_of
+from unseen.table.players.learning import NOTES, SOMETHING
+from unseen.table.players.links import Link, Seating
+from unseen.table.players.shown import (
+    Apart,
+    Character,
+    LastKnown,
+    Leave,
+    Logged,
+    Mark,
+    PlayerView,
+    Seen,
+    Turns,
+    Waiting,
+    Wedge,
+)
+from unseen.table.players.sight import SEEN
+from unseen.table.position import Order, Position
+
+PLAIN_TO_SEE: tuple[Trait, ...] = ("asleep", "down", "flying")
+ROLLED: tuple[Verb, ...] = ("hide", "sneak", "search", "divert", "snipe")
+
+Shown = TypeVar("Shown", Seen, Mark)
+
+
+class Outlook(NamedTuple):
+    view: PlayerView
+    # The creature that each id in the view stands for. This stays on the server.
+    names: dict[str, str]
+
+
+def outlook(position: Position, seating: Seating, link: Link) -> Outlook:
+    state, sharing, own = position.state, seating.sharing, link.holds(position.knowledge)
+    around = surroundings(position, own)
+    seen, marks, wedges, suspicious = _perceived(state, own)
+    seen += _allies(position, own, around, sharing.allies)
+    names = {name: name for name in own}
+    creatures = _identified(seen, names)
+    in_order = {name: id for id, name in names.items()}
+    ghosts = {LastKnown(ghost.at, ghost.label) for name in own for ghost in position.knowledge[name].ghosts}
+    notes = sorted(((name, note) for name in own for note in position.knowledge[name].notes), key=lambda n: n[1].number)
+    view = PlayerView(
+        version=sum(position.knowledge[name].deeds for name in own),
+        rules=position.heading.rules,
+        round=state.world.round,
+        can=Leave(not link.watch_only, sharing.paused, sharing.approve, sharing.odds, ROLLED if sharing.dice else ()),
+        characters=tuple([_character(position, name, name in suspicious) for name in own]),
+        creatures=creatures,
+        marks=_identified(marks, names),
+        wedges=tuple(sorted(wedges, key=json.encode)),
+        ghosts=tuple(sorted(ghosts, key=json.encode)),
+        map=around.map if around else None,
+        sight=around.rows if around else None,
+        order=_turns(position.order, in_order),
+        waiting=tuple([Waiting(asked.text, asked.path) for asked in seating.requests if asked.link == link.id]),
+        log=tuple([Logged(name, note.round, note.text) for name, note in notes[-NOTES:]]),
+    )
+    return Outlook(view, names)
+
+
+def _character(position: Position, name: str, suspects: bool) -> Character:
+    creature = position.world.tokens[name].creature
+    return Character(
+        name,
+        label_of(creature),
+        None if creature.offstage else creature.at,
+        creature.span,
+        creature.size,
+        creature.speed,
+        tuple(sorted(creature.traits)),
+        creature.carries,
+        creature.offstage,
+        position.knowledge[name].belief.hiding and not creature.offstage,
+        creature.stealth,
+        creature.perception,
+        suspects,
+    )
+
+
+def _perceived(state: State, own: Sequence[str]) -> tuple[list[Seen], list[Mark], set[Wedge], set[str]]:
+    """Tokens, marks and wedges, and the characters that suspect something. For now each id is the true name."""
+    seen, marks, wedges, suspicious = [], [], set(), set()
+    for subject, row in state.memories.items():
+        knowing = [(name, memory) for name in own if (memory := row.get(name)) and memory.aware]
+        if not knowing or state.world.tokens[subject].creature.side == PARTY:
+            continue
+        suspicious |= {name for name, memory in knowing if not memory.noticed}
+        noticing = [(name, memory) for name, memory in knowing if memory.noticed]
+        by = tuple([name for name, _ in noticing])
+        if sighted := [memory for _, memory in noticing if memory.awareness == "seen"]:
+            creature = state.world.tokens[subject].creature
+            seen.append(_seen(creature, _square(sighted[0].last_known), by, _apart(state, subject, by)))
+        else:
+            # One character's mark and another's wedge both stay, or they would be known for one creature.
+            wedges |= {Wedge(name, m.bearing.quadrant, m.bearing.near) for name, m in knowing if m.bearing}
+            if noticing:
+                marks.append(Mark(subject, _square(noticing[0][1].last_known), by, _apart(state, subject, by)))
+    return seen, marks, wedges, suspicious
+
+
+def _square(place: Square | int | None) -> Square | None:
+    return place if isinstance(place, tuple) else None
+
+
+def _seen(creature: Creature, at: Square | None, by: tuple[str, ...], between: tuple[Apart, ...]) -> Seen:
+    return Seen(
+        creature.name,
+        label_of(creature),
+        creature.side == PARTY,
+        at,
+        creature.span,
+        creature.size,
+        float(creature.elevation),
+        tuple([trait for trait in PLAIN_TO_SEE if trait in creature.traits]),
+        creature.carries,
+        by,
+        between,
+    )
+
+
+def _apart(state: State, other: str, own: Sequence[str]) -> tuple[Apart, ...]:
+    if state.world.setting.map is not None:
+        return ()
+    words = [(name, state.world.word(other, name)) for name in own]
+    return tuple([Apart(name, word.cover, word.concealment, word.distance) for name, word in words])
+
+
+def _allies(position: Position, own: Sequence[str], around: Surroundings | None, always: bool) -> Iterator[Seen]:
+    world = position.world
+    lookers = [name for name in own if not world.tokens[name].creature.offstage]
+    for name in position.knowledge:
+        ally = world.tokens[name].creature
+        if name in own or ally.offstage or not own:
+            continue
+        if always or _in_sight(position, lookers, ally, around):
+            yield _seen(ally, ally.at, (), _apart(position.state, name, lookers))
+
+
+def _in_sight(position: Position, lookers: Sequence[str], ally: Creature, around: Surroundings | None) -> bool:
+    """The squares in sight settle it, but for the cases in which the rules have more to go on."""
+    world = position.world
+    if around is None or ally.invisible or any(ally.name in world.words.get(name, ()) for name in lookers):
+        return any(view.sees for view in views(position.rules, world, [(name, ally.name) for name in lookers]))
+    x, y, span = ally.space
+    return bool((around.sight[y, x] if span == 1 else around.sight[y : y + span, x : x + span].max()) >= SEEN)
+
+
+def _identified(found: list[Shown], names: dict[str, str]) -> tuple[Shown, ...]:
+    """In an order, and with ids, that follow from what is shown of them. `names` learns who each id is."""
+    taken = {fold(id) for id in names}
+    identified = []
+    for shown in sorted(found, key=lambda shown: json.encode(replace(shown, id=""))):
+        label = id = shown.label if isinstance(shown, Seen) else SOMETHING
+        count = 1
+        while fold(id) in taken:
+            count += 1
+            id = f"{label} {count}"
+        taken.add(fold(id))
+        names[id] = shown.id
+        identified.append(replace(shown, id=id))
+    return tuple(identified)
+
+
+def _turns(order: Order | None, ids: dict[str, str]) -> Turns | None:
+    """Only those in sight have a row, and the turn seems to stay with one of them while anyone else takes theirs."""
+    if order is None or not (known := [ids[name] for name in order.names if name in ids]):
+        return None
+    so_far = [ids[name] for name in order.names[: order.names.index(order.current) + 1] if name in ids]
+    return Turns(tuple(known), so_far[-1] if so_far else known[0])

@@ -1,0 +1,106 @@
+"""A game at the table between two actions: all that undo takes back."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from unseen.engine.play import State
+from unseen.engine.world import World
+from unseen.formats.scene import step_from
+from unseen.model.errors import BadInput
+from unseen.model.map import Square
+from unseen.model.scene import Option
+from unseen.model.step import Between, Step
+from unseen.rules.ruleset import Ruleset
+from unseen.rulesets import ruleset
+from unseen.table.players.knowledge import Knowledge
+
+# Plain data, as JSON has it.
+Data = dict[str, Any]
+
+
+class Notice(Struct, frozen=True, order=True):
+    observer: str
+    subject: str
+
+
+class Grounds(Struct, frozen=True):
+    """The last thing that was ruled about one observer and subject."""
+
+    text: str
+    rules: tuple[str, ...]
+
+
+class Order(Struct, frozen=True):
+    names: tuple[str, ...]
+    current: str
+
+
+class Halt(Struct, frozen=True):
+    """A trip that has stopped for the GM. Its steps are written as in a script."""
+
+    text: str
+    square: Square | None
+    noticed: tuple[Notice, ...]
+    # Who could raise the alarm.
+    alarm: str | None
+    # The action that halted. If it was cut short, `whole` is the trip from before it, to be played in its place.
+    number: int
+    whole: tuple[Data, ...]
+    # What is left of the trip, for when that action has to stand.
+    rest: tuple[Data, ...]
+    announced: frozenset[Notice]
+
+
+class Heading(Struct, frozen=True):
+    """The game's name and rules, and what it takes to write down its starting scene."""
+
+    title: str
+    rules: str
+    options: dict[str, Option] = {}
+    # The action after which the scene stood at its start, and what the GM had ruled by then.
+    began: int = 0
+    between: tuple[Between, ...] = ()
+    # No step has been played, so the GM's changes go into the starting scene.
+    preparing: bool = True
+
+
+class Position(Struct, frozen=True):
+    # How many actions led here.
+    number: int
+    heading: Heading
+    state: State
+    order: Order | None = None
+    halt: Halt | None = None
+    # By subject and then observer.
+    grounds: Mapping[str, Mapping[str, Grounds]] = {}
+    # For each creature of the party.
+    knowledge: Mapping[str, Knowledge] = {}
+
+    @property
+    def rules(self) -> Ruleset:
+        return rules_of(self.heading)
+
+    @property
+    def world(self) -> World:
+        return self.state.world
+
+
+def rules_of(heading: Heading) -> Ruleset:
+    return _ruleset(heading.rules, frozenset(heading.options.items()))
+
+
+@lru_cache(maxsize=16)
+def _ruleset(name: str, options: frozenset[tuple[str, Option]]) -> Ruleset:
+    """The same object each time, since what is worked out under a ruleset is remembered by its identity."""
+    return ruleset(name, dict(options))
+
+
+def read_step(world: World, data: Data) -> Step:
+    """A step written as in a script. It is given no folder, so it can name no file."""
+    step = step_from(data, {name: token.creature for name, token in world.tokens.items()}, world.setting.map)
+    if step.scene_keys.get("turns", "open") != "open" or (step.do == "remove" and "turns" in step.scene_keys):
+        raise BadInput("the table always has open turns. For a fight, give it a turn order.")
+    return step

@@ -1,0 +1,188 @@
+"""Questions that change nothing. The GM's are asked of the true world, and a player's of the one that it imagines."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from unseen.analysis.heatmap import heatmap_from
+from unseen.analysis.odds import odds_from
+from unseen.engine.courses import square_text, walk_cost
+from unseen.engine.events import Moved
+from unseen.engine.play import State
+from unseen.engine.referee import Refusal
+from unseen.engine.survey import views
+from unseen.engine.world import World
+from unseen.formats.scene import step_data
+from unseen.formats.scene.context import Context
+from unseen.model.creature import NEUTRAL
+from unseen.model.errors import BadInput
+from unseen.model.map import Square
+from unseen.model.step import Step
+from unseen.report.data import modifier_data, view_data
+from unseen.rules.book import Modifier
+from unseen.rules.facts import Watch
+from unseen.rules.memory import STRANGER
+from unseen.rules.ruleset import Ruleset
+from unseen.rules.token import Token
+from unseen.rules.view import View
+from unseen.table.players.atlas import UNEXPLORED
+from unseen.table.players.belief import DUMMY
+from unseen.table.players.shown import KnownMap
+from unseen.table.position import Data, Position, read_step
+from unseen.table.rehearsal import Rehearsal, doers, legs, rehearse, stage_of, with_path
+
+# The most actions in one trip.
+LONGEST_TRIP = 200
+
+
+class Basis(NamedTuple):
+    """What a question is answered from."""
+
+    rules: Ruleset
+    state: State
+    # The same, for finding ways in.
+    ways: State
+    # What is explored, if not everything is.
+    known: KnownMap | None = None
+    # Steps that open the dice which the asker has not been shown.
+    unknown: tuple[Step, ...] = ()
+    odds: bool = True
+    omniscient: bool = True
+
+    @classmethod
+    def of(cls, position: Position) -> "Basis":
+        return cls(position.rules, position.state, position.state)
+
+    @property
+    def named(self) -> World:
+        """The world with only those who can be named."""
+        world = self.state.world
+        if DUMMY.name not in world.tokens:
+            return world
+        return replace(world, tokens={name: token for name, token in world.tokens.items() if name != DUMMY.name})
+
+    def read(self, data: Data) -> Step:
+        return read_step(self.named, data)
+
+    def in_play(self, word: str) -> str:
+        """The creature that a word means."""
+        tokens = self.named.tokens
+        name = Context(None, None, [token.creature for token in tokens.values()]).name(word)
+        if tokens[name].creature.offstage:
+            raise BadInput(f"{name} is not in play.")
+        return name
+
+    def check_explored(self, square: Square) -> None:
+        if (known := self.known) is not None:
+            x, y = square[0] - known.left, square[1] - known.top
+            if not (0 <= x < known.width and 0 <= y < known.height) or known.ground[y][x] == UNEXPLORED:
+                raise Refusal(f"{square_text(square)} is unexplored", "all.movement")
+
+    def with_way(self, step: Step) -> Step:
+        if step.to is not None:
+            self.check_explored(step.to)
+        return with_path(self.rules, self.ways, step)
+
+    def trip(self, step: Step, stride: int | None) -> list[Step]:
+        """A step as the actions that it takes."""
+        step = self.with_way(step)
+        if max(len(step.path or ()), step.squares or 0) <= LONGEST_TRIP * 50:
+            found = legs(self.rules, self.state, step, stride)
+            if len(found) <= LONGEST_TRIP:
+                return found
+        raise Refusal(f"a trip takes at most {LONGEST_TRIP} actions", "all.movement")
+
+
+NO_PREVIEW: Data = {"path": [], "squares": 0, "legs": [], "foes": [], "unnoticed": None, "exact": True}
+
+
+def preview(basis: Basis, step: Step, stride: int | None, odds: bool) -> Data:
+    """What a step would take and where it would leave its doer. No die is rolled, so none is given away."""
+    rules, state, movers = basis.rules, basis.state, doers(basis.state, step)
+    steps, parts = [], []
+    for leg in basis.trip(step, stride):
+        after, rehearsal = rehearse(rules, state, leg)
+        steps.append(leg)
+        parts.append(_leg(rules, state, after, leg, rehearsal))
+        state = after
+        if any(isinstance(event, Moved) and event.stopped_by for event in rehearsal.events):
+            break
+    acting = bool(movers) and step.do not in ("set", "add", "remove")
+    chances = (
+        odds_from(rules, basis.state, [*basis.unknown, *steps], movers) if odds and basis.odds and acting else None
+    )
+    foes = [foe for foe in state.world.foes(movers[0]) if foe != DUMMY.name] if acting else []
+    return {
+        "refused": None,
+        "path": [square for part in parts for square in part["path"]],
+        "squares": sum(part["squares"] for part in parts),
+        "legs": parts,
+        "foes": [
+            {
+                "name": foe,
+                "sight": view.sight,
+                "cover": view.cover,
+                "concealment": view.concealment,
+                "squares": view.squares,
+                "awareness": state.memory(foe, movers[0]).awareness if basis.omniscient else None,
+                "notices": float(chances.noticed_by[foe].value) if chances and foe in chances.noticed_by else None,
+            }
+            for foe, view in zip(foes, views(rules, state.world, [(foe, movers[0]) for foe in foes]), strict=True)
+        ],
+        "unnoticed": float(chances.unnoticed.value) if chances else None,
+        "exact": chances.unnoticed.exact if chances else True,
+    }
+
+
+def _leg(rules: Ruleset, before: State, after: State, step: Step, rehearsal: Rehearsal) -> Data:
+    leader = next(iter(doers(before, step)), None)
+    walked = [event for event in rehearsal.events if isinstance(event, Moved) and event.who == leader]
+    path = [square for event in walked for square in event.path]
+    modifiers: Sequence[Modifier] = ()
+    stealth, cost = "keep", sum(event.squares for event in walked)
+    if leader is not None:
+        token, roll = after.world.tokens[leader], rehearsal.rolls.get(leader)
+        stealth = "roll" if roll else "keep" if token.hiding else "end"
+        modifiers = [*(roll.modifiers if roll else ()), *(_at_each_check(rules, after, token) if token.hiding else ())]
+        cost = walk_cost(rules, before.world, before.world.tokens[leader].creature, path) if path else cost
+    return {
+        "step": step_data(step),
+        "path": path,
+        "squares": cost,
+        "action": rules.action(step.do, step),
+        "stealth": stealth,
+        "penalty": sum(modifier.value for modifier in modifiers if modifier.value < 0),
+        "modifiers": [modifier_data(modifier) for modifier in modifiers],
+    }
+
+
+def _at_each_check(rules: Ruleset, state: State, hider: Token) -> list[Modifier]:
+    """What counts on the hider's side against anyone and is not in its total, as haste does in some games."""
+    anyone = Token(replace(DUMMY, side=NEUTRAL, traits=frozenset()))
+    watch = Watch(anyone, hider, stage_of(rules, state).moment(), View(), hider.place, (View(),), (hider.place,))
+    return rules.modifiers(watch, View(), STRANGER, "reactive")[0] if not hider.creature.invisible else []
+
+
+def between(basis: Basis, observer: str, subject: str) -> Data:
+    """What lies between two creatures, with the lines that its cover is counted by."""
+    world = basis.state.world
+    if observer == subject:
+        raise BadInput(f"{observer} is both the observer and the subject.")
+    lines = []
+    if world.setting.map is not None:
+        lines = world.board.cover_lines(world.tokens[observer].creature.space, world.tokens[subject].creature.space)
+    return view_data(views(basis.rules, world, [(observer, subject)])[0]) | {
+        "lines": [{"from": start, "to": end, "blocked": blocked} for start, end, blocked in lines]
+    }
+
+
+def heat(basis: Basis, who: str, sneaking: bool) -> Data:
+    chances = heatmap_from(basis.rules, basis.state, who, sneaking).round(4)
+    if (known := basis.known) is not None:
+        explored = np.array(known.ground).reshape(known.height, known.width) != UNEXPLORED
+        explored = np.pad(explored, ((known.top, 0), (known.left, 0)))
+        chances = np.where(explored, chances[: explored.shape[0], : explored.shape[1]], np.nan)
+    # JSON has no NaN, and is given null for it.
+    return {"unnoticed": chances.tolist()}

@@ -1,0 +1,109 @@
+"""Going through a step with no dice and nobody looking: whether it is allowed, where it leads and what it costs."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine import procedure
+from unseen.engine.courses import stopping, walk_cost, way_to
+from unseen.engine.deeds import deed_of
+from unseen.engine.events import Event
+from unseen.engine.play import State
+from unseen.engine.referee import Look, Witness
+from unseen.engine.stage import Stage
+from unseen.model.map import Square
+from unseen.model.step import Step
+from unseen.rules.contest import Die, Side
+from unseen.rules.facts import Pair, Question
+from unseen.rules.ruleset import Ruleset
+
+
+class Rehearsal:
+    """A referee that answers from what creatures already know, and changes none of it."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.events: list[Event] = []
+        # The Stealth checks that were called for, by who would roll.
+        self.rolls: dict[str, Side] = {}
+
+    def follows(self, subject: str) -> bool:
+        return False
+
+    def look(self, observer: str, subject: str, rule: Look) -> None:
+        pass
+
+    def roll(self, stealth: Side, die: Die) -> None:
+        self.rolls[stealth.who] = stealth
+
+    def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
+        return any(question(self._state.memory(*pair)) for pair in pairs)
+
+    def settled(self) -> None:
+        pass
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+
+    def describe(self, events: Callable[[Witness], Sequence[Event]]) -> None:
+        pass
+
+
+def rehearse(rules: Ruleset, state: State, step: Step) -> tuple[State, Rehearsal]:
+    """The state with the world as the step would leave it. Raises Refusal if the rules forbid the step."""
+    rehearsal = Rehearsal(state)
+    return replace(state, world=procedure.resolve(rules, state.world, step, rehearsal)), rehearsal
+
+
+def stage_of(rules: Ruleset, state: State) -> Stage:
+    return Stage(rules, state.world, Rehearsal(state))
+
+
+def doers(state: State, step: Step) -> list[str]:
+    """Those who take a step, the leader first."""
+    tokens = state.world.tokens
+    return [n for n in state.world.named(step.who) if tokens[n].creature.awake and not tokens[n].creature.offstage]
+
+
+def with_path(rules: Ruleset, state: State, step: Step) -> Step:
+    """The step with the squares of its way written out. Raises Refusal if there is no way."""
+    movers = doers(state, step)
+    if step.to is None or not movers:
+        return step
+    path = way_to(stage_of(rules, state), movers[0], step.to)
+    return replace(step, to=None, path=path) if path else step
+
+
+def legs(rules: Ruleset, state: State, step: Step, stride: int | None = None) -> list[Step]:
+    """A move of any length as steps that each fit in one action, and cost at most `stride` squares."""
+    movers = doers(state, step)
+    if step.do not in ("sneak", "move") or not movers:
+        return [step]
+    stage, step = stage_of(rules, state), with_path(rules, state, step)
+    most = min(rules.farthest(deed_of(stage, name, step.do, step)) for name in movers)
+    most = max(min(most, stride or most), 1)
+    if step.path:
+        parts = [replace(step, path=path) for path in _stretches(stage, movers, step.path, most)]
+    elif step.squares:
+        most = max(most // 2, 1) if step.ground == "difficult" else most
+        parts = [replace(step, squares=min(most, step.squares - done)) for done in range(0, step.squares, most)]
+    else:
+        return [step]
+    # Given dice belong to the first action, and what holds at the destination to the last.
+    parts[1:] = [replace(part, dice={}, reroll=False) for part in parts[1:]]
+    parts[:-1] = [replace(part, between=(), behind=None, under=None) for part in parts[:-1]]
+    return parts
+
+
+def _stretches(stage: Stage, movers: list[str], path: tuple[Square, ...], most: int) -> list[tuple[Square, ...]]:
+    leader, stretches = movers[0], []
+    while path:
+        creature, count = stage.token(leader).creature, min(most, len(path))
+        while count > 1 and walk_cost(stage.rules, stage.world, creature, path[:count]) > most:
+            count -= 1
+        if count < len(path):
+            # An action cannot end in someone else's square.
+            count = stopping(stage, leader, path[:count], movers).entered or count
+        stretches.append(path[:count])
+        stage.world, path = stage.world.moving(leader, path[count - 1]), path[count:]
+    return stretches

@@ -1,0 +1,224 @@
+"""One saved game. It holds each action's results, so it opens without playing anything again."""
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from unseen.model.errors import BadInput
+from unseen.table.actions import Action, Entry
+from unseen.table.errors import NotSaved
+from unseen.table.players.links import Seating
+from unseen.table.position import Data, Position
+from unseen.table.storage import parts
+from unseen.table.storage.parts import Key, Parts
+
+# Raise it when an older program could misread a file, and teach `GameFile.open` the older formats.
+FORMAT = 1
+APPLICATION = int.from_bytes(b"UNSN")
+# How many answers are kept for commands that may come twice.
+RECEIPTS = 1_000
+
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE cover (
+    id INTEGER PRIMARY KEY CHECK (id = 0), title TEXT, rules TEXT, saved REAL, version INTEGER, at INTEGER, seating BLOB
+);
+CREATE TABLE actions (number INTEGER PRIMARY KEY, title TEXT, entry BLOB, steps BLOB);
+CREATE TABLE parts (number INTEGER, kind TEXT, name TEXT, data BLOB, PRIMARY KEY (number, kind, name));
+CREATE INDEX history ON parts (kind, name, number);
+CREATE TABLE receipts (id INTEGER PRIMARY KEY, key TEXT UNIQUE, answer BLOB)
+"""
+
+
+class Cover(NamedTuple):
+    title: str
+    rules: str
+    # Seconds since 1970.
+    saved: float
+    # Goes up with each change of the game, undo included.
+    version: int
+    # The action that the game stands after. Those past it can be redone.
+    at: int
+    seating: bytes
+
+
+class Receipt(NamedTuple):
+    key: str
+    answer: bytes
+
+
+class GameFile:
+    """While it is open, no other program can use the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._db = sqlite3.connect(path, timeout=0.2, isolation_level=None, check_same_thread=False)
+        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+
+    @classmethod
+    def create(cls, path: Path) -> "GameFile":
+        """A file that becomes a game with its first `save`."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # It holds the links' secrets.
+            path.touch(0o600, exist_ok=False)
+            file = cls(path)
+            file._make_durable()
+        except (OSError, sqlite3.Error) as problem:
+            raise _not_saved(path, problem) from None
+        return file
+
+    @classmethod
+    def open(cls, path: Path) -> "GameFile":
+        if not path.is_file():
+            raise BadInput("there is no such saved game.", str(path))
+        with _reading(path):
+            file = cls(path)
+        try:
+            with _reading(path):
+                application, format = (file._one(f"PRAGMA {name}") for name in ("application_id", "user_version"))
+                if application != APPLICATION:
+                    raise BadInput("this is not a saved game.", str(path))
+                if format > FORMAT:
+                    cause = f"a newer Unseen saved this game, in format {format}, and this one reads up to {FORMAT}"
+                    raise BadInput(f"{cause}. Update Unseen to open it.", str(path))
+                file._make_durable()
+        except BadInput:
+            file.close()
+            raise
+        return file
+
+    def _make_durable(self) -> None:
+        # With a write-ahead log, only FULL syncs at every commit; and only `fullfsync` makes a Mac's disk obey.
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "journal_size_limit = 8000000"):
+            self._db.execute(f"PRAGMA {setting}")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _one(self, query: str, *values: object) -> int:
+        return int(self._db.execute(query, values).fetchone()[0])
+
+    def cover(self) -> Cover:
+        with _reading(self.path):
+            return Cover(*self._db.execute(f"SELECT {', '.join(Cover._fields)} FROM cover").fetchone())
+
+    def seating(self) -> Seating:
+        with _reading(self.path):
+            return msgspec.json.decode(self.cover().seating, type=Seating)
+
+    def last(self) -> int:
+        return self._one("SELECT max(number) FROM actions")
+
+    def title(self, number: int) -> str | None:
+        row = self._db.execute("SELECT title FROM actions WHERE number = ?", (number,)).fetchone()
+        return str(row[0]) if row else None
+
+    def entries(self, first: int, last: int) -> list[msgspec.Raw]:
+        rows = self._db.execute("SELECT entry FROM actions WHERE number BETWEEN ? AND ? ORDER BY number", (first, last))
+        return [msgspec.Raw(entry) for (entry,) in rows]
+
+    def played(self, first: int, last: int) -> Iterator[tuple[Entry, list[Data]]]:
+        query = "SELECT entry, steps FROM actions WHERE number BETWEEN ? AND ? ORDER BY number"
+        for entry, steps in self._db.execute(query, (first, last)).fetchall():
+            yield msgspec.json.decode(entry, type=Entry), msgspec.json.decode(steps)
+
+    def answer(self, key: str) -> bytes | None:
+        row = self._db.execute("SELECT answer FROM receipts WHERE key = ?", (key,)).fetchone()
+        return zlib.decompress(row[0]) if row else None
+
+    def position(self, number: int, near: Position | None = None) -> Position:
+        """The game after an action. Given the position after some other, only what differs is read."""
+        if near is not None and near.number == number:
+            return near
+        found: Parts = parts.parts_of(near) if near else {}
+        first, last = sorted((number, near.number if near else -1))
+        with _reading(self.path):
+            query = "SELECT DISTINCT kind, name FROM parts WHERE number > ? AND number <= ?"
+            for key in self._db.execute(query, (first, last)).fetchall():
+                if (data := self._part(key, number)) is None:
+                    found.pop(key, None)
+                else:
+                    found[key] = parts.unpacked(key[0], data)
+            return parts.position_of(number, found)
+
+    def _part(self, key: Key, number: int) -> bytes | None:
+        query = "SELECT data FROM parts WHERE kind = ? AND name = ? AND number <= ? ORDER BY number DESC LIMIT 1"
+        row = self._db.execute(query, (*key, number)).fetchone()
+        return row[0] if row else None
+
+    def save(
+        self,
+        position: Position,
+        version: int,
+        seating: Seating,
+        actions: Sequence[Action] = (),
+        base: Position | None = None,
+        receipt: Receipt | None = None,
+    ) -> None:
+        """Store all of this or none of it. The actions follow `base`, in place of any that did; a new game has none."""
+        db, heading = self._db, position.heading
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            if actions and base is None:
+                for statement in _SCHEMA.split(";"):
+                    db.execute(statement)
+            if actions:
+                self._write(actions, base)
+            cover = Cover(heading.title, heading.rules, time.time(), version, position.number, _json(seating))
+            db.execute("REPLACE INTO cover VALUES (0, ?, ?, ?, ?, ?, ?)", cover)
+            if receipt:
+                kept = db.execute(
+                    "INSERT INTO receipts VALUES (NULL, ?, ?)", (receipt.key, zlib.compress(receipt.answer))
+                )
+                db.execute("DELETE FROM receipts WHERE id <= ?", ((kept.lastrowid or 0) - RECEIPTS,))
+            db.execute("COMMIT")
+        except sqlite3.Error as problem:
+            raise _not_saved(self.path, problem) from None
+        finally:
+            if db.in_transaction:
+                db.execute("ROLLBACK")
+
+    def _write(self, actions: Sequence[Action], base: Position | None) -> None:
+        for table in ("actions", "parts"):
+            self._db.execute(f"DELETE FROM {table} WHERE number >= ?", (actions[0].position.number,))
+        old = parts.parts_of(base) if base else {}
+        for position, entry, steps in actions:
+            new, number = parts.parts_of(position), position.number
+            rows = [(number, *key, data) for key, data in parts.changed(old, new).items()]
+            self._db.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
+            self._db.execute(
+                "INSERT INTO actions VALUES (?, ?, ?, ?)", (number, entry.title, _json(entry), _json(steps))
+            )
+            old = new
+
+
+_json = msgspec.json.encode
+
+
+def _not_saved(path: Path, problem: Exception) -> NotSaved:
+    cause = getattr(problem, "strerror", None) or problem
+    return NotSaved(
+        f"The game could not be saved in {path.parent} ({cause}), so nothing has changed. "
+        "If the disk is full, make room and try again."
+    )
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, msgspec.DecodeError, zlib.error, KeyError, TypeError) as problem:
+        name = getattr(problem, "sqlite_errorname", "")
+        if name == "SQLITE_BUSY":
+            raise BadInput("this game is open at another table.", str(path)) from None
+        if name == "SQLITE_NOTADB":
+            raise BadInput("this is not a saved game.", str(path)) from None
+        raise BadInput(f"this saved game cannot be read ({problem}).", str(path)) from None

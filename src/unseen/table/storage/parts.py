@@ -1,0 +1,117 @@
+"""A position as named parts. An action stores only the parts that it changed, so it costs the same however late."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import fields, replace
+
+from unseen.engine.play import State
+from unseen.engine.world import World
+from unseen.model.map import Map, Picture
+from unseen.model.scene import Setting
+from unseen.rules.memory import Memory
+from unseen.rules.token import Token
+from unseen.table.players.knowledge import Atlas, Knowledge
+from unseen.table.position import Grounds, Halt, Heading, Order, Position
+
+# A part's kind, and the creature that it is about if there is one of that kind for each.
+Key = tuple[str, str]
+Parts = dict[Key, Any]
+
+# The fields of a world that need nothing special.
+_PLAIN = {field.name: field.type for field in fields(World) if field.name not in ("setting", "tokens", "swung")}
+_TYPES: dict[str, Any] = {
+    **_PLAIN,
+    "heading": Heading,
+    "order": Order,
+    "halt": Halt,
+    # As text, because it is longer than any number that MessagePack has.
+    "seed": str,
+    "setting": Setting,
+    "map": Map,
+    "picture": Picture,
+    "swung": frozenset[tuple[int | tuple[float, float], int | tuple[float, float]]],
+    "names": tuple[str, ...],
+    "faces": dict[str, int],
+    "token": Token,
+    "memories": dict[str, Memory],
+    "counts": dict[str, int],
+    "grounds": dict[str, Grounds],
+    "knowledge": Knowledge,
+    "atlas": Atlas,
+}
+
+
+def parts_of(position: Position) -> Parts:
+    state, world = position.state, position.world
+    map = world.setting.map
+    single = {
+        **{name: getattr(world, name) for name in _PLAIN},
+        "heading": position.heading,
+        "order": position.order,
+        "halt": position.halt,
+        "seed": str(state.seed),
+        "setting": replace(world.setting, map=None),
+        "map": map,
+        "picture": map and map.picture,
+        "swung": world.swung,
+        "names": tuple(world.tokens),
+        "faces": state.faces,
+    }
+    each: dict[str, Mapping[str, Any]] = {
+        "token": world.tokens,
+        "memories": state.memories,
+        "counts": state.counts,
+        "grounds": position.grounds,
+        "knowledge": {name: replace(known, atlas=None) for name, known in position.knowledge.items()},
+        "atlas": {name: known.atlas for name, known in position.knowledge.items() if known.atlas},
+    }
+    parts = {(kind, ""): value for kind, value in single.items() if value is not None}
+    return parts | {(kind, name): value for kind, values in each.items() for name, value in values.items()}
+
+
+def position_of(number: int, parts: Parts) -> Position:
+    def one(kind: str) -> Any:
+        return parts.get((kind, ""))
+
+    def each(kind: str) -> dict[str, Any]:
+        return {name: value for (other, name), value in parts.items() if other == kind}
+
+    map, tokens, knowledge, atlases = one("map"), each("token"), each("knowledge"), each("atlas")
+    if map is not None and map.picture != one("picture"):
+        map = replace(map, picture=one("picture"))
+    world = World(
+        replace(one("setting"), map=map),
+        {name: tokens[name] for name in one("names")},
+        one("swung"),
+        **{name: parts[name, ""] for name in _PLAIN if (name, "") in parts},
+    )
+    return Position(
+        number,
+        one("heading"),
+        State(world, int(one("seed")), each("memories"), one("faces"), each("counts")),
+        one("order"),
+        one("halt"),
+        each("grounds"),
+        {name: replace(knowledge[name], atlas=atlases.get(name)) for name in tokens if name in knowledge},
+    )
+
+
+def changed(old: Parts, new: Parts) -> dict[Key, bytes | None]:
+    """The parts to store. None marks one that is gone."""
+    stored: dict[Key, bytes | None] = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        before = old.get(key)
+        if before is not value and before != value:
+            stored[key] = packed(replace(value, picture=None) if key[0] == "map" else value)
+    return stored
+
+
+def packed(value: Any) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(value), 1)
+
+
+def unpacked(kind: str, data: bytes) -> Any:
+    return msgspec.msgpack.decode(zlib.decompress(data), type=_TYPES[kind])

@@ -1,0 +1,91 @@
+"""The folder of saved games."""
+
+import os
+import re
+import secrets
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct
+from platformdirs import user_data_path
+
+from unseen.model.errors import BadInput
+from unseen.table.errors import Missing, NotSaved
+from unseen.table.storage.file import GameFile
+
+SUFFIX = ".unseen"
+
+
+class Saved(Struct, frozen=True):
+    id: str
+    title: str
+    rules: str | None = None
+    actions: int = 0
+    saved: datetime | None = None
+    open: bool = False
+    # Why it cannot be opened.
+    problem: str | None = None
+
+
+def data_folder(given: Path | None = None) -> Path:
+    return given or Path(os.environ.get("UNSEEN_DATA") or user_data_path("unseen", appauthor=False))
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @staticmethod
+    def name_for(title: str) -> str:
+        """Safe in any file system and in a header."""
+        return "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "game"
+
+    def new_path(self, title: str) -> Path:
+        return self.folder / f"{self.name_for(title)}-{secrets.token_hex(4)}{SUFFIX}"
+
+    def _paths(self) -> list[Path]:
+        return list(self.folder.glob(f"*{SUFFIX}"))
+
+    def path(self, id: str) -> Path:
+        """An id is only ever compared with the files that are there, so it cannot lead out of the folder."""
+        for path in self._paths():
+            if path.stem == id:
+                return path
+        raise Missing("There is no such saved game.")
+
+    def games(self, current: GameFile | None = None) -> list[Saved]:
+        """The last played first."""
+        found = []
+        for path in self._paths():
+            try:
+                if current is not None and path.resolve() == current.path.resolve():
+                    found.append(_saved(current, open=True))
+                else:
+                    with closing(GameFile.open(path)) as file:
+                        found.append(_saved(file))
+            except BadInput as problem:
+                found.append(Saved(path.stem, path.stem, problem=problem.cause))
+        return sorted(found, key=lambda game: game.saved.timestamp() if game.saved else 0, reverse=True)
+
+    def discard(self, id: str) -> None:
+        """It goes to a folder of its own, from which it can be fetched back."""
+        path, bin = self.path(id), self.folder / "deleted"
+        # Closing a game folds its log into the one file, and fails if another table has it.
+        try:
+            GameFile.open(path).close()
+        except BadInput as problem:
+            if "another table" in problem.cause:
+                raise
+        try:
+            bin.mkdir(exist_ok=True)
+            for file in (path, path.with_name(f"{path.name}-wal")):
+                if file.exists():
+                    file.replace(bin / file.name)
+        except OSError as problem:
+            raise NotSaved(f"The game could not be moved to {bin} ({problem.strerror}).") from None
+
+
+def _saved(file: GameFile, open: bool = False) -> Saved:
+    cover = file.cover()
+    return Saved(file.path.stem, cover.title, cover.rules, cover.at, datetime.fromtimestamp(cover.saved, UTC), open)

@@ -1,0 +1,151 @@
+"""The table: the game that is open, who sits at it, and the one way in which either changes."""
+
+import hmac
+import secrets
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unseen.model.scene import Scene
+from unseen.table.actions import Action
+from unseen.table.errors import Conflict
+from unseen.table.gm.bringing import self_contained
+from unseen.table.gm.scenes import opening, scripted
+from unseen.table.players.links import Link, Seating, first_seating, new_secret, welcoming
+from unseen.table.position import Position
+from unseen.table.storage.file import GameFile, Receipt
+from unseen.table.storage.shelf import Shelf
+
+# Far too many to try, so the dice that a player has seen say nothing of the next.
+SEED_BITS = 96
+# A long script is stored this many actions at a time, so that its positions are not all held at once.
+BATCH = 200
+
+
+class Change(NamedTuple):
+    """What a command comes to. Nothing has happened until the table applies it."""
+
+    answer: Any
+    actions: Sequence[Action] = ()
+    # The position that the actions follow, or with none the one to go to, if it is not the present one.
+    base: Position | None = None
+    seating: Seating | None = None
+    # Another game to open.
+    file: GameFile | None = None
+
+
+class Table:
+    """Only one thread may use it. Positions never change, so any thread may be handed one."""
+
+    def __init__(self, shelf: Shelf, seed: int | None = None) -> None:
+        self.shelf, self._seed = shelf, seed
+        self.seating = Seating(new_secret())
+        self.version = 0
+        self._file: GameFile | None = None
+        self._position: Position | None = None
+        # Where players reach the table, and whether that is from other machines.
+        self.address, self.lan = "", False
+        # How many screens each link has open.
+        self.online: Counter[str] = Counter()
+        self.watchers: set[Callable[[], None]] = set()
+
+    @property
+    def open_file(self) -> GameFile | None:
+        return self._file
+
+    @property
+    def file(self) -> GameFile:
+        if self._file is None:
+            raise Conflict("No game is open.")
+        return self._file
+
+    @property
+    def position(self) -> Position:
+        if self._position is None:
+            raise Conflict("No game is open.")
+        return self._position
+
+    def after(self, number: int) -> Position:
+        return self.file.position(number, self.position)
+
+    def url(self, link: Link) -> str:
+        return f"{self.address}/{link.secret}"
+
+    def is_gm(self, secret: str) -> bool:
+        return _same(secret, self.seating.gm)
+
+    def link(self, secret: str) -> Link | None:
+        found = [link for link in self.seating.links if _same(secret, link.secret)]
+        return found[0] if found else None
+
+    def create(self, scene: Scene, played: bool = True) -> GameFile:
+        """A new saved game. Its script is played, or else waits to be redone. This touches nothing at the table."""
+        scene, title = self_contained(scene), scene.title or "Untitled scene"
+        seed = next(given for given in (self._seed, scene.seed, secrets.randbits(SEED_BITS)) if given is not None)
+        first = opening(scene, title, seed)
+        position, seating = first.position, first_seating(self.seating.gm)
+        file = GameFile.create(self.shelf.new_path(title))
+        try:
+            file.save(position, 0, seating, [first])
+            script = scripted(position, scene)
+            while actions := list(islice(script, BATCH)):
+                file.save(actions[-1].position, 0, seating, actions, position)
+                position = actions[-1].position
+            if not played:
+                file.save(first.position, 0, seating)
+        except BaseException:
+            file.close()
+            file.path.unlink(missing_ok=True)
+            raise
+        return file
+
+    def resume(self, path: Path) -> None:
+        """Open a saved game as the table starts. The GM's link is the one it last had, so an open page goes on."""
+        file = GameFile.open(path)
+        self.seating = Seating(file.seating().gm)
+        self.apply(Change(None, file=file))
+
+    def apply(self, change: Change, receipt: Receipt | None = None) -> None:
+        """Store the change, and only then let it show. If it cannot be stored, the table is as it was."""
+        if change.file is not None:
+            self._open(change.file, receipt)
+        elif change.actions or change.base or change.seating:
+            base = change.base or self.position
+            position = change.actions[-1].position if change.actions else base
+            seating = welcoming(change.seating or self.seating, position.knowledge)
+            version = self.version + (position is not self.position)
+            self.file.save(position, version, seating, change.actions, base, receipt)
+            self._position, self.seating, self.version = position, seating, version
+        else:
+            return
+        self.announce()
+
+    def _open(self, file: GameFile, receipt: Receipt | None) -> None:
+        try:
+            cover = file.cover()
+            position = file.position(cover.at)
+            seating = welcoming(replace(file.seating(), gm=self.seating.gm), position.knowledge)
+            # A command that was meant for the last game must be stale in this one.
+            version = max(cover.version, self.version + 1) if self._file else cover.version
+            file.save(position, version, seating, receipt=receipt)
+        except BaseException:
+            file.close()
+            raise
+        self.close()
+        self._file, self._position, self.seating, self.version = file, position, seating, version
+
+    def announce(self) -> None:
+        for watcher in self.watchers:
+            watcher()
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,0 +1,43 @@
+"""The table as a web application."""
+
+from collections.abc import Collection
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import WebSocketRoute
+from starlette.types import ASGIApp
+
+from unseen.table.position import Data
+from unseen.table.table import Table
+from unseen.table.web import gm_games, gm_play, gm_players, players  # noqa: F401 (they declare their routes)
+from unseen.table.web.calls import Api, Call, answer
+from unseen.table.web.gate import Gate
+from unseen.table.web.openapi import described
+from unseen.table.web.seats import GM, PLAYER
+from unseen.table.web.socket import watch
+
+
+@GM.get("/openapi.json")
+@PLAYER.get("/openapi.json")
+def openapi(call: Call) -> Data:
+    """This description, of the routes that this link has."""
+    return described(GM if call.secret is None else PLAYER)
+
+
+def application(table: Table, host_names: Collection[str] = ("localhost",)) -> ASGIApp:
+    return Gate(table, host_names, _routed(GM), _routed(PLAYER))
+
+
+def _routed(api: Api) -> ASGIApp:
+    app = Starlette(routes=[*api.routes(), WebSocketRoute("/socket", watch)], exception_handlers={HTTPException: _lost})
+    app.router.redirect_slashes = False
+    return app
+
+
+async def _lost(request: Request, problem: Exception) -> Response:
+    assert isinstance(problem, HTTPException)
+    return answer(
+        {"error": "This link has no such route. `openapi.json` lists those that it has."}, problem.status_code
+    )

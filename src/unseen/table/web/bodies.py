@@ -1,0 +1,163 @@
+"""What requests say. A step is written as in a scene's script, and is read by the same code."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from unseen.formats import limits
+from unseen.formats.maps import Choices
+from unseen.model.map import Point, WallKind
+from unseen.model.scene import Option
+
+ScriptStep = Annotated[dict[str, Any], Meta(extra_json_schema={"$ref": "#/components/schemas/Step"})]
+# One line of text, with something in it and nothing that steers a screen.
+Name = Annotated[
+    str,
+    Meta(
+        max_length=limits.NAME_CHARACTERS,
+        pattern=r"^(?=\S)[^\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]*(?<=\S)$(?!\n)",
+    ),
+]
+Whole = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Count = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
+Number = Annotated[int, Meta(ge=0, le=2**62)]
+
+
+class Body(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class NewGame(Body):
+    example: str | None = None
+    width: Count | None = None
+    height: Count | None = None
+    title: Name | None = None
+    rules: str | None = None
+
+
+class File(Body):
+    name: Annotated[str, Meta(max_length=1000)] = "the upload"
+    pick: str | None = None
+    grid: float | None = None
+    objects: Literal["wall", "low", "none"] = "wall"
+    portals: Literal["window", "door", "open"] = "window"
+    rules: str | None = None
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.pick, self.grid, self.objects, self.portals)
+
+
+class Which(Body):
+    name: str | None = None
+
+
+class Page(Body):
+    before: Number | None = None
+    count: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
+class Edit(Body):
+    steps: Annotated[list[ScriptStep], Meta(min_length=1, max_length=limits.CREATURES)]
+    title: Name | None = None
+
+
+class Ends(Struct, rename={"start": "from", "end": "to"}):
+    start: Point
+    end: Point
+
+
+class Walls(Body):
+    walls: list[Ends]
+    kind: WallKind | None = None
+    secret: bool | None = None
+
+
+class Newcomers(Body):
+    creatures: Annotated[list[dict[str, Any]], Meta(max_length=limits.CREATURES)] = []
+    copy: str | None = None
+    at: tuple[Whole, Whole] | None = None
+
+
+class GameKeys(Body):
+    title: Name | None = None
+    rules: str | None = None
+    options: dict[str, Option] | None = None
+
+
+class Rename(Body):
+    name: str
+    to: Name
+
+
+class Trip(Body):
+    step: ScriptStep | None = None
+    steps: Annotated[list[ScriptStep], Meta(max_length=1000)] = []
+    stride: Count | None = None
+
+
+class OwnTrip(Body):
+    step: ScriptStep
+    stride: Count | None = None
+
+
+class Preview(OwnTrip):
+    odds: bool = True
+
+
+class Then(Body):
+    then: Literal["go-on", "alarm", "stay"]
+
+
+class To(Body):
+    to: Number
+
+
+class NewOrder(Body):
+    names: list[str]
+    current: str | None = None
+
+
+class Pair(Body):
+    observer: str
+    subject: str
+
+
+class Who(Body):
+    who: str
+
+
+class Heat(Who):
+    sneaking: bool = False
+
+
+class Goal(Who):
+    to: tuple[Whole, Whole]
+    rounds: Annotated[int, Meta(ge=1, le=200)] = 20
+
+
+class SharingKeys(Body):
+    paused: bool | None = None
+    approve: bool | None = None
+    allies: bool | None = None
+    odds: bool | None = None
+    dice: bool | None = None
+
+
+class NewLink(Body):
+    name: Name
+    characters: list[str]
+    watch_only: bool = False
+
+
+class Verdict(Body):
+    approve: bool
+
+
+class Entry(Body):
+    n: Number
+
+
+class Telling(Body):
+    to: list[str]
+    text: Annotated[str, Meta(min_length=1, max_length=5000)]

@@ -1,0 +1,211 @@
+"""How a route is declared, and what every route does alike: limits, reading, receipts, errors."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from inspect import isawaitable
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from unseen.engine.referee import Refusal
+from unseen.formats import limits
+from unseen.model.errors import BadInput
+from unseen.table.errors import Conflict, Missing, NotSaved, TableError, TooBig
+from unseen.table.players.links import Link
+from unseen.table.position import Data
+from unseen.table.storage.file import Receipt
+from unseen.table.table import Change, Table
+
+PLAYER_BYTES = 64_000
+LONGEST_KEY = 200
+STALE = "The table has moved on since this was asked for, so it was not played. Look again, and repeat it if need be."
+
+Result = TypeVar("Result")
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+log = logging.getLogger("unseen.table")
+
+
+@dataclass
+class Call:
+    """One request that has passed the gate."""
+
+    table: Table
+    request: Request
+    # None for the GM.
+    secret: str | None
+    slow: asyncio.Semaphore
+
+    @property
+    def link(self) -> Link:
+        """Looked up each time, since it can be revoked while a request waits."""
+        link = self.table.link(self.secret or "")
+        if link is None:
+            raise Missing("This link is not known at this table.")
+        return link
+
+    @property
+    def version(self) -> int:
+        if self.secret is None:
+            return self.table.version
+        knowledge = self.table.position.knowledge if self.table.link(self.secret) else {}
+        return sum(knowledge[name].deeds for name in self.link.holds(knowledge))
+
+    def part(self, name: str) -> Any:
+        return self.request.path_params[name]
+
+    async def aside(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Do slow work on another thread. It must be given positions, and never the table."""
+        async with self.slow:
+            return await run_in_threadpool(work, *arguments)
+
+
+@dataclass
+class Endpoint:
+    """A handler takes the call, and `body` or `query` of the type that it wants; `body: bytes` is an upload.
+
+    It gives data, a Response, or a Change for the table to apply. One that is async may give a function that makes the
+    Change, so that it is worked out from the table as it is by then.
+    """
+
+    method: str
+    path: str
+    handler: Callable[..., Any]
+    # The rest of the answer when the rules refuse.
+    refused: Data
+    body: Any = None
+    query: Any = None
+
+
+@dataclass
+class Api:
+    """The routes of one kind of link."""
+
+    most_bytes: int
+    endpoints: list[Endpoint] = field(default_factory=list)
+
+    def get(self, path: str) -> Callable[[Handler], Handler]:
+        return self._route("GET", path, {})
+
+    def post(self, path: str, refused: Data | None = None) -> Callable[[Handler], Handler]:
+        return self._route("POST", path, refused or {})
+
+    def _route(self, method: str, path: str, refused: Data) -> Callable[[Handler], Handler]:
+        def declare(handler: Handler) -> Handler:
+            hints = get_type_hints(handler, include_extras=True)
+            self.endpoints.append(Endpoint(method, path, handler, refused, hints.get("body"), hints.get("query")))
+            return handler
+
+        return declare
+
+    def routes(self) -> list[Route]:
+        return [Route(each.path, _served(each, self.most_bytes), methods=[each.method]) for each in self.endpoints]
+
+
+def answer(data: Any, status: int = 200) -> Response:
+    return Response(data if isinstance(data, bytes) else msgspec.json.encode(data), status, None, "application/json")
+
+
+def failure(problem: TableError) -> Response:
+    return answer({"error": str(problem), **problem.details}, problem.status)
+
+
+def _served(endpoint: Endpoint, most_bytes: int) -> Callable[[Request], Awaitable[Response]]:
+    async def serve(request: Request) -> Response:
+        call = Call(request=request, **request.scope["seat"])
+        try:
+            return await _answer(endpoint, call, limits.MAP_BYTES if endpoint.body is bytes else most_bytes)
+        except Refusal as refusal:
+            return answer({"refused": refusal.reason.why, **endpoint.refused})
+        except BadInput as problem:
+            return answer({"error": str(problem)}, 400)
+        except NotSaved as problem:
+            private = NotSaved("The GM's computer could not save this, so nothing has changed.")
+            return failure(problem if call.secret is None else private)
+        except TableError as problem:
+            return failure(problem)
+        except ClientDisconnect:
+            return answer({"error": "The request was broken off."}, 400)
+        except Exception:
+            log.exception("%s %s failed", endpoint.method, endpoint.path)
+            return answer({"error": "Unseen failed at this, and nothing has changed. Its terminal says more."}, 500)
+
+    return serve
+
+
+async def _answer(endpoint: Endpoint, call: Call, most_bytes: int) -> Response:
+    given = await _arguments(endpoint, call.request, most_bytes)
+    if earlier := _earlier(call):
+        return earlier
+    result = endpoint.handler(call, **given)
+    if isawaitable(result):
+        result = await result
+        if earlier := _earlier(call):
+            return earlier
+    if callable(result) and not isinstance(result, Response):
+        result = result()
+    if isinstance(result, Change):
+        encoded, key = msgspec.json.encode(result.answer), _key(call)
+        call.table.apply(result, Receipt(key, encoded) if key else None)
+        return _versioned(call, encoded)
+    return result if isinstance(result, Response) else answer(result)
+
+
+def _key(call: Call) -> str | None:
+    key = call.request.headers.get("idempotency-key")
+    if key is not None and len(key) > LONGEST_KEY:
+        raise BadInput(f"Idempotency-Key is longer than {LONGEST_KEY} characters.")
+    return key and f"{'gm' if call.secret is None else call.link.id} {key}"
+
+
+def _earlier(call: Call) -> Response | None:
+    """The answer that this very command has already had. Raises Conflict if it is stale."""
+    if call.request.method != "POST":
+        return None
+    file, key, expected = call.table.open_file, _key(call), call.request.headers.get("if-match", "*")
+    if file and key and (encoded := file.answer(key)):
+        return _versioned(call, encoded)
+    if expected.strip('"') not in ("*", str(call.version)):
+        raise Conflict(STALE)
+    return None
+
+
+def _versioned(call: Call, encoded: bytes) -> Response:
+    response = answer(encoded)
+    response.headers["etag"] = f'"{call.version}"'
+    return response
+
+
+async def _arguments(endpoint: Endpoint, request: Request, most_bytes: int) -> Data:
+    given: Data = {}
+    data = await _body(request, most_bytes) if endpoint.method == "POST" else b""
+    try:
+        if endpoint.query is not None:
+            given["query"] = msgspec.convert(dict(request.query_params), endpoint.query, strict=False)
+        if endpoint.body is bytes:
+            given["body"] = data
+        elif endpoint.body is not None:
+            given["body"] = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf") or b"{}", type=endpoint.body)
+    except (msgspec.DecodeError, UnicodeError) as problem:
+        raise BadInput(f"the request cannot be read: {str(problem)[:300]}.") from None
+    except RecursionError:
+        raise BadInput("the request is nested too deeply.") from None
+    return given
+
+
+async def _body(request: Request, most: int) -> bytes:
+    too_big = TooBig(f"The request is larger than the limit of {most:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_big
+    chunks, size = [], 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > most:
+            raise too_big
+        chunks.append(chunk)
+    return b"".join(chunks)

@@ -1,0 +1,105 @@
+"""The gate that every request passes: the right host and origin, a known secret, and not too many."""
+
+import asyncio
+import ipaddress
+import time
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from unseen.table.errors import Flood, Forbidden, Missing, TableError
+from unseen.table.table import Table
+from unseen.table.web.calls import failure
+
+# For each link: requests a second and in one burst, requests under way, open screens, and slow questions at work.
+GM_RATE, PLAYER_RATE = 5_000, 500
+BURST_SECONDS = 4
+AT_ONCE = 64
+SCREENS = 32
+SLOW_AT_ONCE = 2
+
+HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        b"frame-ancestors 'self'",
+    ),
+    # The address holds the secret.
+    (b"referrer-policy", b"no-referrer"),
+    (b"cache-control", b"no-store"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+]
+
+
+class Allowance:
+    """What one link may still ask for. Each has its own, so that a flood on one refuses nobody else."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate, self._left, self._at = rate, float(rate * BURST_SECONDS), time.monotonic()
+        self.under_way = {"http": 0, "websocket": 0}
+        self.slow = asyncio.Semaphore(SLOW_AT_ONCE)
+
+    def take(self, kind: str) -> None:
+        now = time.monotonic()
+        self._left, self._at = min(self._left + (now - self._at) * self._rate, self._rate * BURST_SECONDS), now
+        if self._left < 1 or self.under_way[kind] >= (AT_ONCE if kind == "http" else SCREENS):
+            raise Flood("This link is asking too much at once. Wait a moment.")
+        self._left -= 1
+
+
+class Gate:
+    def __init__(self, table: Table, names: Collection[str], gm: ASGIApp, player: ASGIApp) -> None:
+        self._table, self._names, self._gm, self._player = table, {name.lower() for name in names}, gm, player
+        self._allowances: dict[str, Allowance] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *HEADERS]
+            await send(message)
+
+        kind, (secret, slash, _) = scope["type"], scope["path"].removeprefix("/").partition("/")
+        try:
+            self._check_source(Headers(scope=scope))
+            is_gm = self._table.is_gm(secret)
+            if not is_gm and self._table.link(secret) is None:
+                raise Missing("This link is not known at this table. Ask the GM for yours.")
+            if secret not in self._allowances:
+                self._allowances[secret] = Allowance(GM_RATE if is_gm else PLAYER_RATE)
+            allowance = self._allowances[secret]
+            allowance.take(kind)
+        except TableError as problem:
+            if kind == "websocket":
+                return await send({"type": "websocket.close"})
+            return await failure(problem)(scope, receive, guarded)
+        if not slash and kind == "http":
+            return await RedirectResponse(f"/{secret}/")(scope, receive, guarded)
+        seat = {"table": self._table, "secret": None if is_gm else secret, "slow": allowance.slow}
+        allowance.under_way[kind] += 1
+        try:
+            await (self._gm if is_gm else self._player)(
+                {**scope, "root_path": f"/{secret}", "seat": seat}, receive, guarded
+            )
+        finally:
+            allowance.under_way[kind] -= 1
+
+    def _check_source(self, headers: Headers) -> None:
+        """A page elsewhere can point its own name at this machine, but cannot forge a number or an origin."""
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not self._is_ours(host):
+            raise Forbidden("This table does not answer to that host name.")
+        if origin is not None and origin.lower() != f"http://{host}":
+            raise Forbidden("This table does not answer pages from elsewhere.")
+
+    def _is_ours(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if "@" in host or name in self._names:
+                return "@" not in host
+            return ipaddress.ip_address(name).is_loopback or self._table.lan
+        except ValueError:
+            return False

@@ -1,0 +1,183 @@
+"""The GM's routes for starting, saving and preparing games."""
+
+from collections.abc import Callable
+from functools import cache
+
+from msgspec.structs import replace
+from starlette.responses import Response
+
+from unseen.formats.assembly import USUAL_RULES
+from unseen.formats.maps.artwork import picture_bytes, picture_format
+from unseen.formats.scene import example_names, load_scene
+from unseen.formats.scene.reader import EXAMPLES
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.scene import Scene
+from unseen.rulesets import NAMES
+from unseen.rulesets.library import book
+from unseen.table.actions import Action
+from unseen.table.errors import Conflict, Missing
+from unseen.table.gm import bringing, editing
+from unseen.table.gm.bringing import Upload
+from unseen.table.gm.scenes import exported
+from unseen.table.position import Data
+from unseen.table.storage.file import GameFile
+from unseen.table.table import Change
+from unseen.table.web import bodies
+from unseen.table.web.calls import Call
+from unseen.table.web.seats import GM
+
+Later = Callable[[], Change]
+
+
+def done(*actions: Action, **more: object) -> Change:
+    return Change({"refused": None, **more}, actions)
+
+
+def _example(name: str) -> Scene:
+    if name not in example_names():
+        raise BadInput(f'there is no example called "{name}". {suggestion(name, example_names())}')
+    return load_scene(EXAMPLES / f"{name}.yaml")
+
+
+@cache
+def _examples() -> list[Data]:
+    return [{"name": name, "title": _example(name).title or name} for name in example_names()]
+
+
+@GM.get("/games")
+def games(call: Call) -> Data:
+    """The saved games, the examples and the rulesets."""
+    return {
+        "games": call.table.shelf.games(call.table.open_file),
+        "examples": _examples(),
+        "rulesets": [{"name": name, "title": book(name).title, "about": book(name).about} for name in NAMES],
+        "folder": str(call.table.shelf.folder),
+    }
+
+
+@GM.post("/games")
+def new_game(call: Call, body: bodies.NewGame) -> Change:
+    """Start a game from an example, on a blank grid, or with no map."""
+    if body.example is None:
+        scene = bringing.blank_scene(body.rules or USUAL_RULES, body.width, body.height)
+    else:
+        scene = bringing.under(_example(body.example), body.rules)
+    file = call.table.create(replace(scene, title=body.title or scene.title), played=False)
+    return Change({"id": file.path.stem, "findings": []}, file=file)
+
+
+@GM.post("/games/upload")
+async def upload_game(call: Call, query: bodies.File, body: bytes) -> Later:
+    """Start a game from a scene, a map, a picture or a file of creatures."""
+    scene, findings = await call.aside(bringing.scene_in, Upload(body, query.name, query.choices), query.rules)
+
+    def opened() -> Change:
+        file = call.table.create(scene)
+        return Change({"id": file.path.stem, "findings": findings}, file=file)
+
+    return opened
+
+
+def _is_open(call: Call) -> bool:
+    file = call.table.open_file
+    return file is not None and file.path.resolve() == call.table.shelf.path(call.part("id")).resolve()
+
+
+@GM.post("/games/{id}/open")
+def open_game(call: Call) -> Change:
+    """Go on with a saved game."""
+    return Change({}, file=None if _is_open(call) else GameFile.open(call.table.shelf.path(call.part("id"))))
+
+
+@GM.post("/games/{id}/delete")
+def delete_game(call: Call) -> Data:
+    """Move a saved game to the folder `deleted`."""
+    if _is_open(call):
+        raise Conflict("This game is open. Open another one first.")
+    call.table.shelf.discard(call.part("id"))
+    return {}
+
+
+@GM.get("/export")
+async def export(call: Call) -> Response:
+    """The game as a scene file that `unseen run` plays to the same state."""
+    table, now = call.table, call.table.position
+    steps = [step for _, steps in table.file.played(now.heading.began + 1, now.number) for step in steps]
+    headers = {"content-disposition": f'attachment; filename="{table.shelf.name_for(now.heading.title)}.yaml"'}
+    text = await call.aside(exported, table.after(now.heading.began), now, steps)
+    return Response(text, headers=headers, media_type="application/yaml")
+
+
+@GM.get("/picture")
+async def picture(call: Call) -> Response:
+    """The map's whole artwork."""
+    map = call.table.position.world.setting.map
+    if map is None or map.picture is None:
+        raise Missing("The map has no picture.")
+    data = await call.aside(picture_bytes, map.picture)
+    if (format := picture_format(data)) is None:
+        raise Missing("The map's picture is not a PNG, JPEG, WebP, GIF or AVIF.")
+    return Response(data, media_type=f"image/{format.lower()}")
+
+
+@GM.post("/edit")
+def edit(call: Call, body: bodies.Edit) -> Change:
+    """Change the scene by `set`, `add` and `remove` steps, as one action."""
+    position = call.table.position
+    return done(editing.edited(position, editing.read_edits(position, body.steps), body.title))
+
+
+@GM.post("/walls")
+def walls(call: Call, body: bodies.Walls) -> Change:
+    """Make walls into another kind, or doors secret."""
+    ends = [(wall.start, wall.end) for wall in body.walls]
+    return done(editing.rebuilt(call.table.position, ends, body.kind, body.secret))
+
+
+@GM.post("/creatures", {"names": []})
+def creatures(call: Call, body: bodies.Newcomers) -> Change:
+    """Add creatures or a copy of one, each under a free name and on a free square."""
+    position = call.table.position
+    newcomers = bringing.read_newcomers(position, body.creatures)
+    newcomers += [bringing.copy_of(position, body.copy, body.at)] if body.copy else []
+    if not newcomers:
+        raise BadInput('give "creatures", or one to "copy".')
+    action, names = bringing.joined(position, newcomers)
+    return done(action, names=names)
+
+
+@GM.post("/sheets")
+async def sheets(call: Call, query: bodies.File, body: bytes) -> Data:
+    """Read stat blocks or a file of creatures, and change nothing."""
+    return await call.aside(bringing.sheets_in, Upload(body, query.name, query.choices))
+
+
+@GM.post("/map", {"findings": []})
+async def new_map(call: Call, query: bodies.File, body: bytes) -> Later:
+    """Start afresh on another map, or give this one a picture."""
+    has_map = call.table.position.world.setting.map is not None
+    found = await call.aside(bringing.map_in, Upload(body, query.name, query.choices), has_map)
+
+    def laid_out() -> Change:
+        action, findings = bringing.laid_out(call.table.position, found)
+        return done(action, findings=findings)
+
+    return laid_out
+
+
+@GM.post("/game")
+def game(call: Call, body: bodies.GameKeys) -> Change:
+    """Change the title, the ruleset or its options."""
+    return done(editing.retitled(call.table.position, body.title, body.rules, body.options))
+
+
+@GM.post("/rename")
+def rename(call: Call, body: bodies.Rename) -> Change:
+    """Rename a creature, before any step is played."""
+    return done(editing.renamed(call.table.position, body.name, body.to))
+
+
+@GM.post("/restart")
+def restart(call: Call) -> Change:
+    """Make the present positions a new starting scene, in which nobody remembers anything."""
+    return done(editing.afresh(call.table.position))

@@ -1,0 +1,158 @@
+"""The GM's routes for playing, and for asking about the game."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from unseen.engine.play import play
+from unseen.engine.referee import Refusal
+from unseen.model.errors import BadInput
+from unseen.report.data import ruling_data
+from unseen.report.words import knowledge_text
+from unseen.table import questions
+from unseen.table.actions import Action, played
+from unseen.table.gm import trips, turns
+from unseen.table.gm.view import gm_view, grounds_for
+from unseen.table.players.sight import codes, sight_of, sight_rows
+from unseen.table.position import Data, Position, read_step
+from unseen.table.questions import Basis
+from unseen.table.table import Change
+from unseen.table.web import bodies
+from unseen.table.web.calls import Call
+from unseen.table.web.gm_games import done
+from unseen.table.web.seats import GM
+
+NO_TRIP = {"played": 0, "halted": False}
+
+
+@GM.get("/view")
+def view(call: Call) -> Data:
+    """Everything about the game."""
+    return gm_view(call.table)
+
+
+@GM.get("/log")
+def log(call: Call, query: bodies.Page) -> Data:
+    """Earlier entries of the log, the oldest first."""
+    end = call.table.position.number + 1
+    end = end if query.before is None else min(query.before, end)
+    return {"log": call.table.file.entries(end - query.count, end - 1)}
+
+
+@GM.post("/steps")
+def step(call: Call, body: bodies.ScriptStep) -> Change:
+    """Play one step. The answer is that step's entry in `unseen run --json`."""
+    position = call.table.position
+    ruling = play(position.rules, position.state, read_step(position.world, body))
+    actions = [] if ruling.refused else [played(replace(position, halt=None), [ruling])]
+    return Change(ruling_data(position.rules, ruling), actions)
+
+
+def _travelled(actions: Sequence[Action], base: Position | None = None) -> Change:
+    halted = actions[-1].position.halt is not None
+    return Change({"refused": None, "played": len(actions), "halted": halted}, actions, base)
+
+
+@GM.post("/trips", NO_TRIP)
+def trip(call: Call, body: bodies.Trip) -> Change:
+    """Play a move of any length, a route or the end of a round, up to where someone is newly noticed."""
+    position = call.table.position
+    basis = Basis.of(position)
+    if (body.step is None) == (not body.steps):
+        raise BadInput('a trip takes one of "step" and "steps".')
+    steps = list(map(basis.read, body.steps)) if body.step is None else basis.trip(basis.read(body.step), body.stride)
+    return _travelled(trips.trip(position, steps))
+
+
+@GM.post("/halt", NO_TRIP)
+def halt(call: Call, body: bodies.Then) -> Change:
+    """Go on with a trip that has halted, raise the alarm, or leave it there."""
+    position = call.table.position
+    if body.then == "go-on":
+        base, actions = trips.going_on(position, call.table.after)
+        return _travelled(actions, base)
+    return _travelled([trips.alarm(position) if body.then == "alarm" else trips.staying(position)])
+
+
+@GM.post("/preview", questions.NO_PREVIEW)
+async def preview(call: Call, body: bodies.Preview) -> Data:
+    """A step's path, actions and penalties, the cover at its end, and the chance of staying unnoticed."""
+    basis = Basis.of(call.table.position)
+    return await call.aside(questions.preview, basis, basis.read(body.step), body.stride, body.odds)
+
+
+@GM.post("/dice")
+async def dice(call: Call, body: bodies.ScriptStep) -> Data:
+    """The d20s that a step needs and does not give."""
+    position = call.table.position
+    return await call.aside(trips.dice_needed, position, read_step(position.world, body))
+
+
+def _going_to(call: Call, number: int, otherwise: str) -> Change:
+    if not 0 <= number <= call.table.file.last():
+        raise Refusal(otherwise, "all.gm")
+    return Change({"refused": None}, base=call.table.after(number))
+
+
+@GM.post("/undo")
+def undo(call: Call) -> Change:
+    """Take back the last action."""
+    return _going_to(call, call.table.position.number - 1, "there is nothing to undo")
+
+
+@GM.post("/redo")
+def redo(call: Call) -> Change:
+    """Take again the action that was undone."""
+    return _going_to(call, call.table.position.number + 1, "there is nothing to redo")
+
+
+@GM.post("/history")
+def history(call: Call, body: bodies.To) -> Change:
+    """Undo or redo up to an action."""
+    return _going_to(call, body.to, "there is no such action")
+
+
+@GM.post("/order")
+def order(call: Call, body: bodies.NewOrder) -> Change:
+    """Start a fight or change its turn order; with no names, end it."""
+    return done(turns.ordered(call.table.position, body.names, body.current))
+
+
+@GM.post("/order/next", NO_TRIP)
+def next_turn(call: Call) -> Change:
+    """End the present turn, and after the last one the round."""
+    return _travelled(turns.next_turn(call.table.position))
+
+
+@GM.get("/pair")
+def pair(call: Call, query: bodies.Pair) -> Data:
+    """What one creature knows of another and why, with the lines that cover is counted by."""
+    position = call.table.position
+    basis = Basis.of(position)
+    observer, subject = basis.in_play(query.observer), basis.in_play(query.subject)
+    found = questions.between(basis, observer, subject)
+    if subject not in position.world.foes(observer):
+        return found | {"awareness": None, "knows": f"is an ally of {subject}", "reason": None, "last_known": None}
+    memory = position.state.memory(observer, subject)
+    last_known = memory.last_known if isinstance(memory.last_known, tuple) else None
+    return found | {
+        "awareness": memory.awareness,
+        "knows": knowledge_text(memory.awareness, subject, memory.bearing, last_known),
+        "reason": grounds_for(position, observer, subject),
+        "last_known": last_known,
+    }
+
+
+@GM.get("/sight")
+def sight(call: Call, query: bodies.Who) -> Data:
+    """The squares that a creature sees, and the light that it finds on them."""
+    position = call.table.position
+    name, map = Basis.of(position).in_play(query.who), position.world.setting.map
+    return {"sight": map and sight_rows(codes(sight_of(position.rules, position.world, name), map.width))}
+
+
+@GM.get("/heatmap")
+async def heatmap(call: Call, query: bodies.Heat) -> Data:
+    """For each square, the chance of hiding there unnoticed."""
+    basis = Basis.of(call.table.position)
+    return await call.aside(questions.heat, basis, basis.in_play(query.who), query.sneaking)

@@ -1,0 +1,110 @@
+"""The GM's routes for the players' links, and for their steps."""
+
+import io
+
+from msgspec.structs import asdict, replace
+from starlette.responses import Response
+
+from unseen.engine.referee import Refusal
+from unseen.model.errors import BadInput
+from unseen.table.errors import Forbidden, Missing
+from unseen.table.gm import hosting
+from unseen.table.players.links import Link, new_link, new_secret
+from unseen.table.players.shown import PlayerView
+from unseen.table.table import Change
+from unseen.table.web import bodies
+from unseen.table.web.calls import Call
+from unseen.table.web.gm_games import done
+from unseen.table.web.players import approved, player_view, without_request
+from unseen.table.web.seats import GM
+
+
+def _link(call: Call, id: str) -> Link:
+    for link in call.table.seating.links:
+        if link.id == id:
+            return link
+    raise Missing("There is no such link.")
+
+
+@GM.post("/sharing")
+def sharing(call: Call, body: bodies.SharingKeys) -> Change:
+    """Pause play, ask to approve each step, or let players see allies, see odds or roll real dice."""
+    seating, given = call.table.seating, {key: value for key, value in asdict(body).items() if value is not None}
+    return Change({}, seating=replace(seating, sharing=replace(seating.sharing, **given)))
+
+
+@GM.post("/links")
+def add_link(call: Call, body: bodies.NewLink) -> Change:
+    """Make a link for some of the party."""
+    table = call.table
+    link = new_link(body.name, tuple(hosting.of_the_party(table.position, body.characters)), body.watch_only)
+    seating = replace(table.seating, links=(*table.seating.links, link))
+    return Change({"id": link.id, "url": table.url(link)}, seating=seating)
+
+
+@GM.post("/links/{id}/revoke")
+def revoke(call: Call) -> Change:
+    """End a link, and close its screens."""
+    link = _link(call, call.part("id"))
+    seating = without_request(call.table.seating, link)
+    return Change({}, seating=replace(seating, links=tuple(other for other in seating.links if other is not link)))
+
+
+@GM.post("/links/{id}/renew")
+def renew(call: Call) -> Change:
+    """Give a link a new secret, which ends the old one."""
+    old = _link(call, call.part("id"))
+    new, seating = replace(old, secret=new_secret()), without_request(call.table.seating, old)
+    links = tuple(new if link is old else link for link in seating.links)
+    return Change({"url": call.table.url(new)}, seating=replace(seating, links=links))
+
+
+@GM.get("/links/{id}/qr")
+def qr(call: Call) -> Response:
+    """A link as a QR code."""
+    import segno
+
+    file = io.BytesIO()
+    segno.make_qr(call.table.url(_link(call, call.part("id")))).save(file, kind="svg", scale=6, light="white")
+    return Response(file.getvalue(), media_type="image/svg+xml")
+
+
+@GM.get("/links/{id}/view")
+def through_their_eyes(call: Call) -> PlayerView:
+    """The very view that a link gets."""
+    return player_view(call.table, _link(call, call.part("id")))
+
+
+@GM.post("/requests/{id}")
+def verdict(call: Call, body: bodies.Verdict) -> Change:
+    """Approve a player's step, or turn it down."""
+    table, position = call.table, call.table.position
+    asked = next((asked for asked in table.seating.requests if asked.id == call.part("id")), None)
+    if asked is None:
+        raise Missing("That step is no longer waiting.")
+    link = _link(call, asked.link)
+    seating, refused = without_request(table.seating, link), None
+    if body.approve:
+        try:
+            return Change({"refused": None}, approved(table, link, asked), seating=seating)
+        except (Refusal, BadInput, Forbidden) as problem:
+            refused = str(problem)
+    own = link.holds(position.knowledge)[:1]
+    actions = [hosting.telling(position, own, f"Not played: {asked.text}.")] if own else []
+    return Change({"refused": refused}, actions, seating=seating)
+
+
+@GM.post("/rewind")
+def rewind(call: Call, body: bodies.Entry) -> Change:
+    """Take a player's move back to the square on which it was noticed."""
+    table, now = call.table, call.table.position
+    if not 0 < body.n <= now.number:
+        raise Refusal("there is no such action", "all.gm")
+    before = table.after(body.n - 1)
+    return Change({"refused": None}, hosting.rewound(before, table.file.played(body.n, now.number)), before)
+
+
+@GM.post("/tell")
+def tell(call: Call, body: bodies.Telling) -> Change:
+    """Put a line in some characters' logs: a roll, or that a guard has noticed them."""
+    return done(hosting.telling(call.table.position, body.to, body.text))

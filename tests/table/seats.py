@@ -1,0 +1,117 @@
+"""Real tables for tests: on a thread or in a process of their own, always on loopback and in a temporary folder."""
+
+import http.client
+import json
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from websockets.sync.client import connect
+
+from unseen.table.storage.shelf import Shelf
+from unseen.table.table import Table
+from unseen.table.web.serving import LOOPBACK, listen, server_for
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    headers: dict
+
+    def json(self):
+        return json.loads(self.body)
+
+
+class Seat:
+    """Someone with a link."""
+
+    def __init__(self, url):
+        self.url, parts = url, urlsplit(url)
+        assert parts.hostname == LOOPBACK
+        self.port, self.path = parts.port, parts.path
+        self.connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=30)
+
+    def __del__(self):
+        self.connection.close()
+
+    def ask(self, method, route, body=None, headers=None):
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self.connection.request(method, f"{self.path}/{route}", data, headers or {})
+        response = self.connection.getresponse()
+        return Answer(response.status, response.read(), dict(response.headers))
+
+    def get(self, route):
+        answer = self.ask("GET", route)
+        assert answer.status == 200, answer
+        return answer.json()
+
+    def post(self, route, body=None, headers=None):
+        answer = self.ask("POST", route, {} if body is None else body, headers)
+        assert answer.status == 200, answer
+        return answer.json()
+
+    def do(self, route, body=None):
+        """A command that must not be refused."""
+        answer = self.post(route, body)
+        assert answer.get("refused") is None, answer
+        return answer
+
+    def step(self, who, do, **keys):
+        return self.do("steps", {"do": do, **({"who": who} if who else {}), **keys})
+
+    def edit(self, *steps):
+        return self.do("edit", {"steps": steps})
+
+    def view(self):
+        return self.get("view")
+
+    def creature(self, name):
+        return next(creature for creature in self.view()["creatures"] if creature["name"] == name)
+
+    def link(self, name):
+        return next(link for link in self.view()["links"] if link["name"] == name)
+
+    def player(self, name):
+        return Seat(self.link(name)["url"])
+
+    def socket(self, **options):
+        return connect(f"ws://{LOOPBACK}:{self.port}{self.path}/socket", proxy=None, max_size=None, **options)
+
+
+class Host:
+    """A table on a thread of this process."""
+
+    def __init__(self, folder, seed=1):
+        self.table = Table(Shelf(folder), seed)
+        listener = listen(LOOPBACK, 0)
+        self.table.address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        self._server = server_for(self.table)
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        self.gm = Seat(f"{self.table.address}/{self.table.seating.gm}")
+
+    def lay(self, scene):
+        """Open a new game of a scene, given as data or as text, and give the GM's seat."""
+        text = scene if isinstance(scene, str) else json.dumps(scene, indent=1)
+        self.gm.post("games/upload?name=scene.yaml", text.encode())
+        return self.gm
+
+    def close(self):
+        self._server.should_exit = True
+        self._thread.join()
+        self.table.close()
+
+
+@contextmanager
+def command(folder, *words, **options):
+    """`unseen table` in a process, with what its first line says."""
+    line = [sys.executable, "-m", "unseen", "table", *map(str, words), "--json", "--no-browser", "--data", str(folder)]
+    line += [] if "--port" in words else ["--port", "0"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, **options) as process:
+        try:
+            yield process, json.loads(process.stdout.readline())
+        finally:
+            process.kill()
