@@ -9,7 +9,7 @@ from unseen.report.data import book_data
 from unseen.report.tables import table
 from unseen.rules.book import Rulebook
 from unseen.rulesets import NAMES, ruleset
-from unseen.rulesets.library import SHARED
+from unseen.rulesets.library import SHARED, title_of
 
 EXAMPLE = """
 unseen rules
@@ -30,11 +30,19 @@ def run(args: argparse.Namespace) -> int:
     elif "." in args.name:
         _rule(books, args.name, args.json)
     elif args.json:
-        say_json(book_data(ruleset(args.name).book))
+        say_json(book_data(_shared(books[0]) if args.name == SHARED else ruleset(args.name).book))
     else:
         own = [] if args.name == SHARED else [manual.page(ruleset(args.name).book)]
         say("\n".join([*own, manual.shared_page(books[0])]).rstrip())
     return 0
+
+
+def _shared(book: Rulebook) -> Rulebook:
+    """The part of a book that every other has too."""
+    rules = {name: rule for name, rule in book.rules.items() if name.startswith(f"{SHARED}.")}
+    numbers = {name: number for name, number in book.numbers.items() if number.rule in rules}
+    options = {name: option for name, option in book.options.items() if option.rule in rules}
+    return Rulebook(SHARED, title_of(SHARED), manual.ABOUT_SHARED, book.game, rules, numbers, options)
 
 
 def _list(books: list[Rulebook], as_json: bool) -> None:

@@ -1,13 +1,27 @@
-"""A ruleset's book as a page to read: Markdown, which is also legible in a terminal."""
+"""A ruleset's book as a page to read: Markdown, which is also legible in a terminal.
 
+`python -m unseen.report.manual docs/rules` writes the manual's pages.
+"""
+
+import sys
 import textwrap
+from pathlib import Path
 
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.report.words import number, signed
 from unseen.rules.book import Glow, Rule, Rulebook
+from unseen.rulesets import NAMES, ruleset
 from unseen.rulesets.library import SHARED, title_of
 
 WIDTH = 110
+ABOUT_SHARED = "Where a game's own text is silent, these rulings hold. A ruleset's own rules outrank them."
+
+
+def pages() -> dict[str, str]:
+    """The manual's pages, by file name."""
+    books = [ruleset(name).book for name in NAMES]
+    note = "<!-- Made from src/unseen/rulesets/books by: python -m unseen.report.manual docs/rules -->\n"
+    return {f"{book.name}.md": note + page(book) for book in books} | {f"{SHARED}.md": note + shared_page(books[0])}
 
 
 def page(book: Rulebook) -> str:
@@ -27,8 +41,7 @@ def page(book: Rulebook) -> str:
 
 
 def shared_page(book: Rulebook) -> str:
-    about = "Where a game's own text is silent, these rulings hold. A ruleset's own rules outrank them."
-    return "\n\n".join([f"# {title_of(SHARED)}", about, *_entries(book, SHARED)]) + "\n"
+    return "\n\n".join([f"# {title_of(SHARED)}", ABOUT_SHARED, *_entries(book, SHARED)]) + "\n"
 
 
 def _part(rule: Rule) -> str:
@@ -56,3 +69,8 @@ def _radii(glow: Glow) -> str:
 
 def _wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(sys.argv[1], name).write_text(text, encoding="utf-8", newline="\n")

@@ -68,7 +68,7 @@ def _event_lines(rules: Ruleset, ruling: Ruling, event: Event) -> Iterator[Line]
                 yield Line(f"{who} {'opens' if opened else 'closes'} a door.", ("all.patrols",))
         case Rolled(stealth):
             cited = unique(["all.standing-total", *(modifier.rule for modifier in stealth.side.modifiers)])
-            yield Line(f"{stealth.side.who}: {sum_text(stealth)}, with nobody to check against.", cited)
+            yield Line(f"{stealth.side.who}: {sum_text(stealth)}, which no foe checks against.", cited)
         case Attacked(attack):
             yield from _attack_lines(rules, attack)
 

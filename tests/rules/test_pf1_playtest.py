@@ -1,0 +1,336 @@
+from functools import partial
+
+import pytest
+
+from tests import duels
+from tests.duels import MATE, attack, checks, having, refusal, rule, stealth
+from unseen import Game
+
+duel = partial(duels.duel, "pf1-playtest")
+
+
+def hidden(*sheets, **keys):
+    return duel(*sheets, **{"hiding": 20, "cover": "normal"} | keys)
+
+
+@rule("pf1-playtest.starting")
+@pytest.mark.parametrize(
+    "lies",
+    [{"cover": c} for c in ("partial", "superior", "total")] + [{"concealment": c} for c in ("partial", "total")],
+)
+def test_any_cover_or_concealment_allows_a_check(lies):
+    game = duel(awareness="located", **lies)
+    game.thief("hide", 20, 1)
+    assert game.knows == "suspects"
+
+
+@rule("pf1-playtest.starting")
+def test_it_is_needed_as_the_action_starts_so_a_creature_moves_and_then_hides_swiftly():
+    game = duel()
+    game.thief("act")
+    assert checks(game.thief("sneak", 20, 1, squares=2, cover="normal")) == []
+    assert stealth(game.thief("hide", 10, 1)) == 16
+    assert (game.knows, game.round) == ("suspects", 1)
+    game.thief("hide")
+    assert game.round == 2
+
+
+@rule("pf1-playtest.starting", "pf1-playtest.lasting")
+def test_a_move_that_starts_in_cover_can_hide_and_carry_on_into_the_open():
+    game = duel(cover="normal")
+    game.thief("sneak", 20, 1, squares=2, cover="none")
+    assert attack(game.thief("attack")) == (True, 2)
+
+
+@rule("pf1-playtest.cannot-start")
+@pytest.mark.parametrize(
+    "step",
+    [{"do": "sneak", "pace": "step"}, {"do": "hide", "reaction": True}, {"do": "sneak", "squares": 8, "pace": "run"},
+     {"do": "attack", "reroll": True}],
+)  # fmt: skip
+def test_a_step_a_reaction_a_run_and_an_attack_cannot_start_it(step):
+    game = duel(cover="normal")
+    assert checks(game.thief(die=20, against=1, **step)) == []
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.cannot-start")
+@pytest.mark.parametrize(
+    ("step", "total"),
+    [({"do": "hide", "reaction": True}, 56), ({"do": "sneak", "squares": 8, "pace": "run"}, 26),
+     ({"do": "attack", "reroll": True}, 56)],
+)  # fmt: skip
+def test_greater_invisibility_lifts_those_limits(step, total):
+    game = duel(having("greater-invisibility"), awareness="located")
+    assert stealth(game.thief(die=10, against=1, **step)) == total
+    assert game.hidden_from("thief") == ["sentry"]
+
+
+@rule("pf1-playtest.cannot-start")
+def test_a_step_keeps_it_up_at_no_penalty_and_a_run_ends_it():
+    game = hidden()
+    assert stealth(game.thief("sneak", 10, 1, pace="step")) == 16
+    game.thief("sneak", 20, 1, squares=8, pace="run")
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.speed")
+@pytest.mark.parametrize(
+    ("speed", "squares", "penalty"),
+    [(30, 3, 0), (30, 4, 5), (30, 5, 10), (40, 4, 0), (40, 6, 5), (40, 7, 10), (40, 8, 10)],
+)
+def test_three_quarter_speed_costs_5_and_more_costs_10(speed, squares, penalty):
+    assert stealth(hidden({"speed": f"{speed} ft"}).thief("sneak", 20, squares=squares)) == 26 - penalty
+
+
+@rule("pf1-playtest.speed")
+def test_noisy_ground_costs_nothing_here():
+    assert stealth(hidden().thief("sneak", 20, squares=2, ground="noisy")) == 26
+
+
+@rule("pf1-playtest.immobile")
+def test_keeping_still_adds_5_to_remain_hidden_but_not_to_start():
+    game = duel(cover="normal")
+    assert [stealth(game.thief("hide", 10, 1)) for _ in range(2)] == [16, 21]
+
+
+@rule("pf1-playtest.lasting")
+@pytest.mark.parametrize(("cover", "knows"), [("normal", "unaware"), ("none", "seen")])
+def test_further_checks_need_no_cover_but_the_turn_must_end_in_some(cover, knows):
+    game = hidden()
+    game.thief("sneak", 20, 1, squares=3, cover="none")
+    assert stealth(game.thief("sneak", 10, 1, squares=3, cover=cover)) == 16
+    assert game.knows == "unaware"
+    game.thief("end_turn")
+    assert game.knows == knows
+
+
+@rule("pf1-playtest.lasting")
+def test_a_hider_that_does_nothing_needs_no_check():
+    game = hidden()
+    assert [checks(ruling) for ruling in (game.thief("end_turn"), game.end_round(), game.thief("save"))] == [[]] * 3
+    assert game.knows == "unaware"
+
+
+@rule("pf1-playtest.small-actions")
+@pytest.mark.parametrize(
+    ("do", "keys", "total"),
+    [("act", {"action": "free"}, 21), ("act", {"action": "free", "slight": 2}, 23), ("cast", {}, 21),
+     ("speak", {"volume": "whisper", "slight": 5}, 26)],
+)  # fmt: skip
+def test_a_small_action_or_a_spell_at_an_object_takes_a_new_check(do, keys, total):
+    game = hidden()
+    assert checks(game.thief(do, 10, 2, **keys)) == [(total, 5)]
+    assert game.knows == "unaware"
+
+
+@rule("pf1-playtest.small-actions")
+@pytest.mark.parametrize(
+    ("keys", "knows"),
+    [
+        ({"target": "sentry"}, "seen"),
+        ({"guess": [1, 0], "burst": 1}, "seen"),
+        ({"guess": [2, 0], "burst": 1}, "unaware"),
+    ],
+)
+def test_a_spell_is_an_attack_if_it_is_aimed_at_a_foe_or_catches_one(keys, knows):
+    game = duel({"at": [5, 0]}, plan="S....:", hiding=20)
+    game.thief("cast", 20, 1, **keys)
+    assert game.knows == knows
+
+
+@rule("pf1-playtest.better-view")
+@pytest.mark.parametrize(
+    ("was", "now", "found"),
+    [
+        ({"concealment": "partial"}, {"cover": "none"}, [(13, 4)]),
+        ({"concealment": "partial"}, {"concealment": "none"}, [(13, 4)]),
+        ({}, {"cover": "partial"}, [(20, 4)]),
+        ({"concealment": "total"}, {"concealment": "partial"}, [(20, 4)]),
+        ({"distance": "40 ft"}, {"distance": "10 ft"}, []),
+        ({"cover": "partial"}, {"cover": "normal"}, []),
+    ],
+)
+def test_both_roll_when_one_protection_is_lost_and_the_observer_alone_when_it_weakens(was, now, found):
+    game = hidden(**was)
+    assert checks(game.sentry("move", 1, 2, squares=1, **now)) == found
+    assert game.knows == "unaware"
+
+
+@rule("pf1-playtest.better-view")
+def test_a_lookout_that_climbs_up_sees_over_the_low_wall():
+    game = duel(plan="S..=T", light="dim", hiding=20)
+    assert checks(game.sentry("set", 15, 2, elevation="10 ft")) == [(13, 16)]
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.search")
+@pytest.mark.parametrize(
+    ("action", "die", "knows"),
+    [("move", 16, "unaware"), ("move", 17, "seen"), ("free", 16, "unaware"), ("free", 17, "direction")],
+)
+def test_meeting_the_check_detects_as_a_move_action_and_gives_the_direction_as_a_free_one(action, die, knows):
+    game = hidden()
+    game.sentry("search", die, action=action)
+    assert game.knows == knows
+
+
+@rule("pf1-playtest.search")
+def test_a_hider_whose_direction_is_known_is_still_hidden():
+    game = hidden()
+    game.sentry("search", 20, action="free")
+    assert attack(game.thief("attack")) == (True, 2)
+
+
+@rule("pf1-playtest.search")
+@pytest.mark.parametrize(("first", "second"), [("free", "free"), ("free", "move"), ("move", "free")])
+def test_it_is_one_or_the_other_in_a_round(first, second):
+    game = hidden()
+    game.sentry("search", 1, action=first)
+    assert refusal(game.sentry("search", 1, action=second)) == "pf1-playtest.search"
+    game.end_round()
+    assert refusal(game.sentry("search", 1, action=second)) is None
+
+
+@rule("pf1-playtest.search")
+@pytest.mark.parametrize(("options", "knows"), [([], "unaware"), (["entering-is-a-search"], "seen")])
+def test_an_option_gives_the_tie_to_a_foe_that_comes_upon_the_hider(options, knows):
+    game = hidden(sentry={"offstage": True}, options=options)
+    assert checks(game.sentry("add", 17)) == [(20, 20)]
+    assert game.knows == knows
+
+
+@rule("pf1-playtest.pointing-out")
+def test_an_ally_that_is_told_suspects_and_gets_no_roll():
+    game = hidden(others={"mate": MATE})
+    game.act("mate", "search", dice={"mate": 20})
+    assert checks(game.act("mate", "point_out", target="thief")) == []
+    assert game.knows == "suspects"
+
+
+@rule("pf1-playtest.hidden")
+def test_only_the_first_attack_has_2_denies_dexterity_and_is_a_sneak_attack():
+    game = hidden()
+    first, second = game.thief("attack"), game.thief("attack", again=True)
+    assert (attack(first), first.attack.sneak_attack) == ((True, 2), True)
+    assert (attack(second), second.attack.sneak_attack) == ((False, 0), False)
+
+
+@rule("pf1-playtest.hidden")
+def test_the_bonus_is_only_against_the_sighted():
+    assert attack(hidden(sentry=having("blinded")).thief("attack")) == (True, 0)
+
+
+@rule("pf1-playtest.after-a-shot")
+@pytest.mark.parametrize(("lies", "knows"), [({}, "seen"), ({"concealment": "total"}, "direction")])
+def test_after_a_shot_it_cannot_hide_from_the_target_until_it_changes_square(lies, knows):
+    game = hidden(**lies)
+    game.thief("attack", kind="ranged")
+    assert game.knows == knows
+    for _ in range(2):
+        assert (checks(game.thief("hide", 20, 1)), game.knows) == ([], knows)
+    assert game.thief("attack", kind="ranged").attack.modifier == 0
+    game.thief("sneak", 20, 1, squares=1)
+    assert game.knows == "suspects"
+
+
+@rule("pf1-playtest.after-a-shot")
+def test_neither_can_a_sniper_that_was_noticed():
+    game = hidden()
+    game.thief("snipe", 1, 20)
+    game.thief("hide", 20, 1)
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.after-a-shot")
+def test_a_blow_does_not_pin_it_so():
+    game = hidden()
+    game.thief("attack", kind="melee")
+    game.thief("hide", 20, 1)
+    assert game.knows == "suspects"
+
+
+@rule("pf1-playtest.sniping")
+@pytest.mark.parametrize(("against", "knows"), [(4, "direction"), (5, "seen")])
+def test_a_snipe_is_at_minus_20_hit_or_miss(against, knows):
+    game = hidden(distance="10 ft")
+    ruling = game.thief("snipe", 20, against, hit=True)
+    assert (attack(ruling), checks(ruling), game.knows) == ((True, 2), [(6, against + 2)], knows)
+
+
+@rule("pf1-playtest.sniping")
+def test_it_is_a_standard_action_and_can_be_done_again_from_the_same_square():
+    game = hidden()
+    game.thief("snipe", 20, 1)
+    game.thief("act", 20, 1)
+    assert game.round == 1
+    assert attack(game.thief("snipe", 20, 1)) == (True, 2)
+
+
+@rule("pf1-playtest.diversion")
+@pytest.mark.parametrize(("against", "found"), [(11, [(16, 4)]), (12, [])])
+def test_a_bluff_that_beats_sense_motive_earns_a_check_at_minus_10(against, found):
+    game = duel({"bluff": 4}, {"sense_motive": 2})
+    game.thief("divert", 10, against)
+    assert checks(game.thief("sneak", 20, 1, squares=3)) == found
+
+
+@rule("pf1-playtest.diversion")
+@pytest.mark.parametrize(("cover", "round"), [("none", 1), ("normal", 2)])
+def test_it_is_swift_in_the_open_and_otherwise_standard(cover, round):
+    game = duel(cover=cover)
+    game.thief("divert")
+    game.thief("attack")
+    assert game.round == round
+
+
+@rule("pf1-playtest.diversion")
+def test_the_penalty_is_only_against_those_who_were_diverted():
+    game = duel(others={"mate": MATE}, between=[{"observer": "mate", "subject": "thief", "concealment": "total"}])
+    game.thief("divert", 20, 1)
+    ruling = game.thief("sneak", 20, 1, squares=1, dice={"mate": 1})
+    assert (checks(ruling), checks(ruling, "mate")) == ([(16, 4)], [(26, 4)])
+
+
+@rule("pf1-playtest.diversion")
+@pytest.mark.parametrize("do", ["act", "attack", "end_turn"])
+def test_the_chance_is_gone_after_the_next_action_an_attack_or_the_turn(do):
+    game = duel()
+    game.thief("divert", 20, 1)
+    game.thief(do)
+    game.thief("sneak", 20, 1, squares=1)
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.camouflage")
+@pytest.mark.parametrize(("terrain", "knows"), [("forest", "unaware"), ("desert", "seen")])
+def test_camouflage_keeps_a_ranger_hidden_in_the_open_of_its_terrain(terrain, knows):
+    game = hidden(having("camouflage") | {"favored_terrain": "forest"}, terrain=terrain)
+    game.thief("sneak", 20, 1, squares=3, cover="none")
+    game.thief("end_turn")
+    assert game.knows == knows
+
+
+@rule("pf1-playtest.camouflage")
+def test_once_found_it_needs_real_cover_to_hide_again():
+    game = duel(having("camouflage"), hiding=20)
+    game.sentry("search", 20)
+    game.thief("hide", 20, 1)
+    assert game.knows == "seen"
+
+
+@rule("pf1-playtest.plain-sight")
+def test_hide_in_plain_sight_is_concealment_for_stealth_and_nothing_else():
+    game = duel(having("hide-in-plain-sight"))
+    assert game.sentry("attack").attack.miss_chance == 0
+    assert stealth(game.thief("hide", 10, 1)) == 16
+    game.thief("end_turn")
+    assert game.knows == "suspects"
+
+
+@rule("pf1-playtest.better-view", "pf1-playtest.immobile")
+def test_the_storeroom_replays_with_the_totals_of_its_text():
+    rulings = Game.load("storeroom").run()
+    totals = [[(check.subject.total, check.observer.total) for check in ruling.checks] for ruling in rulings]
+    assert totals == [[(17, 9)], [(20, 9)], [(17, 10)], [(18, 15)], []]
+    assert rulings[-1].attack.sneak_attack
