@@ -110,6 +110,22 @@ def test_it_closes_up_where_the_walls_do():
 
 
 @rule("all.groups")
+def test_a_follower_with_no_way_ahead_gives_up_its_square_to_the_leader():
+    game = duel("dnd4e", others={"friend": FRIEND | {"at": [1, 0]}}, plan="T.#S")
+    game.act("party", "move", to=[1, 0])
+    assert (game.at("thief"), game.at("friend")) == ((1, 0), (0, 0))
+
+
+@rule("all.groups")
+@pytest.mark.parametrize("rules", ["dnd4e-house", "quest-of-destiny"])
+def test_those_of_a_side_who_suspect_nothing_do_not_stop_its_search(rules):
+    wary = {"observer": "sentry", "subject": "thief", "awareness": "suspects"}
+    game = duel(rules, others={"mate": MATE}, hiding=30, concealment="total", between=[wary])
+    ruling = game.act("keep", "search", dice={"sentry": 5})
+    assert (checks(ruling), checks(ruling, "mate")) == ([(30, 8)], [])
+
+
+@rule("all.groups")
 def test_a_move_that_one_of_them_cannot_make_is_refused_for_all():
     game = duel("dnd4e", others={"friend": FRIEND | {"at": [0, 1], "speed": "10 ft"}}, plan="T..... .....S")
     assert refusal(game.act("party", "move", to=[4, 0])) == "all.movement"

@@ -71,6 +71,13 @@ def test_a_foe_that_suspects_needs_just_one_dim_square_on_the_way():
     assert game.knows == "located"
 
 
+@rule("quest-of-destiny.staying-hidden", "all.scent")
+def test_partial_concealment_fails_as_soon_as_a_foe_catches_the_scent():
+    game = duel(sentry={"senses": {"scent": "10 ft"}}, hiding=30, concealment="partial", distance="15 ft")
+    game.thief("sneak", 20, squares=1, toward="sentry")
+    assert game.knows == "seen"
+
+
 @rule("quest-of-destiny.distracted")
 @pytest.mark.parametrize(
     ("traits", "was", "knows"),

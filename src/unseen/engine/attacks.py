@@ -109,7 +109,7 @@ def _ruling(rules: Ruleset, world: World, deed: Deed, witness: Witness) -> list[
     target = step.target or min(deed.targets & set(deed.foes) or deed.targets, default=None)
     square = step.guess if world.setting.map else None
     known = witness.memory(name, target) if target in deed.foes and target else None
-    guessing = not known.noticed if known else target is None
+    guessing = not known.noticed if known else target is None and step.guess is not None
     if guessing and square is None and target and world.setting.map:
         square = _guess(rules, world, deed, target, known or STRANGER, witness)
     there = None

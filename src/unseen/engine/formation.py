@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from unseen.engine.courses import Course, course_for
+from unseen.engine.courses import Course, blocks, course_for
 from unseen.engine.referee import Refusal
 from unseen.engine.stage import Stage
+from unseen.engine.survey import overlap
 from unseen.model.map import Space, Square
 from unseen.model.step import Step
 
@@ -34,7 +35,16 @@ def follower_course(
             course = course_for(stage, name, attempt, later)
         except Refusal:
             continue
+        if not course.entered and _crowded(stage, name, later):
+            continue
         # One that is simply slower than the leader is refused, not left behind.
         if course.meant <= max(farthest, lead.meant):
             return course
     raise Refusal(f"{name} cannot keep up with the group there", "all.groups")
+
+
+def _crowded(stage: Stage, name: str, later: Collection[str]) -> bool:
+    """Someone who has already moved has taken the follower's square."""
+    creature = stage.token(name).creature
+    others = [stage.token(ally).creature for ally in stage.world.allies(name) if ally not in later]
+    return any(overlap(creature, other) and blocks(stage.rules, other, creature) for other in others)

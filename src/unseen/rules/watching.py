@@ -65,11 +65,11 @@ def after_deed(rules: Ruleset, deed: Deed, effort: Effort, watch: Watch, memory:
         if view.pinpointed:
             reason = Reason(f"no check can fool {view.sense}", "all.scent" if view.sense == "scent" else "all.senses")
             return _in_the_open(rules, deed, watch, memory, reason, failed=True)
-    tried = rules.attempt(deed, watch, memory, hidden)
+    tried = rules.attempt(deed, watch, smell(watch, memory), hidden)
     if isinstance(tried, Reason):
         return _in_the_open(rules, deed, watch, memory, tried, failed=True)
 
-    missed = smell(watch, _slipping_away(deed, effort, tried))
+    missed = _slipping_away(deed, effort, tried)
     if targeted:
         missed = missed.suspecting()
     if effort.slips and (targeted or watch.now.perceivable):

@@ -15,7 +15,8 @@ def distance(rules: Ruleset, view: View) -> list[Modifier]:
 
 
 def suspects_nobody(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
-    if ask([(deed.actor.name, foe) for foe in deed.foes], Memory.is_aware):
+    """When a whole side searches, those who suspect nothing find nothing, and do not stop the rest."""
+    if deed.actor.name not in deed.step.who or ask([(deed.actor.name, foe) for foe in deed.foes], Memory.is_aware):
         return None
     return Reason("only a creature that suspects someone is about can search", f"{rules.name}.search")
 
