@@ -1,6 +1,8 @@
 // The GM's map, with all that floats over it.
 import { Board } from "../map/board.js";
+import { pointer } from "../map/gestures.js";
 import { drawFloor, drawGrid, drawGround, drawLight, drawPictures } from "../map/ground.js";
+import { squareOf } from "../map/points.js";
 import { drawDoors, drawLights, drawWalls } from "../map/walls.js";
 import { hasMap } from "../play/cast.js";
 import { Composer } from "../play/composer.js";
@@ -14,6 +16,7 @@ import { html } from "../ui/html.js";
 import { computed } from "../vendor/signals.js";
 import { importFile } from "./importing.js";
 import { Inspector } from "./prepare/inspector.js";
+import { onMap } from "./prepare/kit.js";
 import { drawPatrols } from "./prepare/patrols.js";
 import { prepareTool, Toolbar, ToolOptions } from "./prepare/toolbar.js";
 import { Banners } from "./run/banners.js";
@@ -58,6 +61,11 @@ function moving(pen) {
   drawPlan(pen);
 }
 
+const pointedAt = computed(() => pointer.value && onMap(pointer.value) && `[${squareOf(pointer.value).join(", ")}]`);
+
+/** The square under the pointer, as the log writes it. */
+const Place = () => pointedAt.value && html`<p class="place hint" aria-hidden="true">${pointedAt.value}</p>`;
+
 export function Stage() {
   const board = html`
     <${Board} key=${mapSize.value} still=${still} moving=${moving} tool=${tool} frame=${frame} />
@@ -66,6 +74,7 @@ export function Stage() {
         onClick=${() => (lightShown.value = !lightShown.value)}>Light<//>
       <${OverlayButtons} names=${playing.value ? ["sight", "heat", "route"] : ["sight", "heat"]} />
     </div>
+    <${Place} />
     ${playing.value ? html`<${PlanCard} />` : html`<${Inspector} />`}`;
   const tools = hasMap.value && !playing.value;
   return html`

@@ -61,12 +61,18 @@ export function resize(width, height) {
   if (framed) fit(framed);
 }
 
-/** Pan just far enough to have a map point on screen. @param {Point} point */
-export function reveal(point) {
+/** Pan just far enough to have a map point on screen, with some squares around it. @param {Point} point */
+export function reveal(point, around = 0.5) {
   const [x, y] = toScreen(point);
   const { width, height } = screen.peek();
-  const edge = Math.min(camera.peek().scale / 2, 60);
+  const edge = Math.min(camera.peek().scale * around, width / 3, height / 3);
   const dx = Math.max(edge - x, 0) + Math.min(width - edge - x, 0);
   const dy = Math.max(edge - y, 0) + Math.min(height - edge - y, 0);
   if (dx || dy) pan(dx, dy);
+}
+
+/** Where a card can float without covering a map point, as CSS classes. @param {Point} point */
+export function farCorner(point) {
+  const [[x, y], { width, height }] = [toScreen(point), screen.value];
+  return `${x < width / 2 ? "right" : "left"} ${y < height / 2 ? "low" : "high"}`;
 }

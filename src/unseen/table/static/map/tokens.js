@@ -56,18 +56,25 @@ export function drawToken(pen, token, at) {
   if (token.carries) pen.icon([at[0] + span - 0.02, at[1] + span - 0.2], "flame", size * 0.9, INK.flame, true);
 }
 
-/** @param {Pen} pen @param {Token} token @param {Point} at */
-export function drawName(pen, token, at) {
-  if (pen.scale < 22 || token.kind === "mark") return;
+/**
+ * Each name goes below its token, or else above, or is left out where it would cover a token or another name.
+ * @param {Pen} pen @param {{token: Token, at: Point}[]} placed
+ */
+export function drawNames(pen, placed) {
+  if (pen.scale < 20) return;
   const size = pen.sized(0.3, 11, 16);
-  const name = token.label.length > 18 ? `${token.label.slice(0, 17)}…` : token.label;
-  pen.text(
-    [at[0] + token.span / 2, at[1] + token.span + (size * 0.75) / pen.scale],
-    name,
-    size,
-    INK.paper,
-    "#0e1015c0",
-  );
+  const tall = (size * 1.4) / pen.scale;
+  const taken = placed.map(({ token, at: [x, y] }) => [x + 0.1, y + 0.1, x + token.span - 0.1, y + token.span - 0.1]);
+  for (const { token, at } of placed.filter(({ token }) => token.kind !== "mark")) {
+    const name = token.label.length > 18 ? `${token.label.slice(0, 17)}…` : token.label;
+    const [x, half] = [at[0] + token.span / 2, (name.length * size * 0.33) / pen.scale];
+    const box = [at[1] + token.span, at[1] - tall]
+      .map((top) => [x - half, top, x + half, top + tall])
+      .find((a) => !taken.some((b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]));
+    if (!box) continue;
+    taken.push(box);
+    pen.text([x, box[1] + tall / 2], name, size, INK.paper, "#0e1015c0");
+  }
 }
 
 /** @param {Pen} pen @param {Token} token @param {Point} at */

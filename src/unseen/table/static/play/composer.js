@@ -1,4 +1,5 @@
 // A step with its options open. Choosing its target, square or door plays it.
+import { farCorner } from "../map/camera.js";
 import { apart, middle } from "../map/points.js";
 import { handle } from "../map/walls.js";
 import { Button, Icon } from "../ui/controls.js";
@@ -24,8 +25,9 @@ export function Composer() {
   if (!step) return null;
   const { name, icon, hint, picks } = VERBS[step.do];
   const prompt = step.do === "attack" ? "Choose a creature, or any square to guess." : picks && PROMPTS[picks];
+  const at = selected.value[0]?.at;
   return html`
-    <section class="composer float" aria-label=${name}>
+    <section class="composer float ${at ? farCorner(at) : "right low"}" aria-label=${name}>
       <header>
         <h3><${Icon} name=${icon} />${name}</h3>
         <${Button} class="quiet" icon="x" label="Cancel" onClick=${callOff} />

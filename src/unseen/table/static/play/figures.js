@@ -1,7 +1,7 @@
 // The tokens on the map, and the move that is being planned.
 import { INK } from "../map/palette.js";
 import { middle } from "../map/points.js";
-import { drawName, drawRing, drawToken, drawTrail } from "../map/tokens.js";
+import { drawNames, drawRing, drawToken, drawTrail } from "../map/tokens.js";
 import { feet, percent, shelter, signed } from "../ui/words.js";
 import { selected, tokenOf, tokens } from "./cast.js";
 import { formation, goal, preview } from "./plan.js";
@@ -12,7 +12,7 @@ import { formation, goal, preview } from "./plan.js";
 /** @param {Pen} pen */
 export function drawTokens(pen) {
   const placed = tokens.value.flatMap((token) => (token.at ? [{ token, at: token.at }] : []));
-  for (const { token, at } of placed) drawName(pen, token, at);
+  drawNames(pen, placed);
   for (const { token, at } of placed) {
     if (!selected.value.includes(token)) drawToken(pen, token, at);
   }
@@ -31,6 +31,7 @@ export function drawPlan(pen) {
   if (answer && !answer.refused) {
     drawLookouts(pen, answer, middle(bound.to, span));
     drawTrail(pen, [leader.at, ...answer.path], { colour: INK.paper, width: 3 }, span);
+    drawToken(pen, leader, leader.at);
     answer.legs.slice(0, -1).forEach((leg, i) => {
       const end = leg.path.at(-1);
       if (end) pen.text(middle(end, span), String(i + 1), 12, INK.night, INK.paper);

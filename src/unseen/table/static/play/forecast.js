@@ -1,5 +1,5 @@
 // What a planned step would cost and risk, in words.
-import { screen, toScreen } from "../map/camera.js";
+import { farCorner } from "../map/camera.js";
 import { Button } from "../ui/controls.js";
 import { html } from "../ui/html.js";
 import { capital, counted, feet, percent, shelter, signed } from "../ui/words.js";
@@ -16,10 +16,8 @@ const STEALTH = { roll: "new Stealth roll", keep: "same Stealth roll", end: "not
 export function PlanCard() {
   const bound = goal.value;
   if (!bound || bound.sent || draft.value || (gait.value === "place" && bound.held)) return null;
-  const [x, y] = toScreen(bound.to);
-  const side = `${x < screen.value.width / 2 ? "right" : "left"} ${y < screen.value.height / 2 ? "low" : "high"}`;
   return html`
-    <section class="plan float ${side} ${bound.held ? "held" : ""}" aria-label="The planned move">
+    <section class="plan float ${farCorner(bound.to)} ${bound.held ? "held" : ""}" aria-label="The planned move">
       <${Forecast} />
       ${
         !bound.held &&
@@ -48,7 +46,7 @@ export function Forecast() {
       ${
         foes.length > 0 &&
         html`<table>
-        <thead><tr><th>From</th><th>It would have</th><th>${unnoticed !== null && "Notices"}</th></tr></thead>
+        <thead><tr><th>From</th><th>Cover</th><th>${unnoticed !== null && "Notices"}</th></tr></thead>
         <tbody>${foes.slice(0, MOST_FOES).map(lookout)}</tbody>
       </table>`
       }

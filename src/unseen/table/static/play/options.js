@@ -29,7 +29,7 @@ const OPTIONS = {
   dc: { label: "DC to hear it", input: "number", gmOnly: true },
   miles: { label: "Miles a day", input: "number" },
   stealthy: { label: "Stealthily", input: "flag" },
-  hit: { label: "It hits", input: "flag", gmOnly: true },
+  hit: { label: "It hits", input: "flag" },
   noisy: { label: "Noisily, as in a climb", input: "flag" },
   behind: { label: "Behind", input: "creature", rare: true },
   under: { label: "Under", input: "creature", rare: true },
@@ -45,6 +45,8 @@ const OPTIONS = {
   reaction: { label: "Out of turn", input: "flag", gmOnly: true, rare: true },
 };
 
+const PLAYERS_SAY_COST = ["search", "point_out", "cast", "act"];
+
 /** @param {string} key @param {unknown} value */
 function setKey(key, value) {
   const { [key]: _, ...rest } = /** @type {Step} */ (draft.value);
@@ -59,8 +61,9 @@ export function Options({ step, rare = false }) {
   const offered = Object.entries(OPTIONS).filter(
     ([key, option]) =>
       taken.includes(key) &&
-      Boolean(option.rare || (option.mapless && step.do === "attack")) === rare &&
+      Boolean(option.rare || (step.do === "attack" && key !== "kind" && key !== "hit")) === rare &&
       (isGm.value || !option.gmOnly) &&
+      (isGm.value || key !== "action" || PLAYERS_SAY_COST.includes(step.do)) &&
       !(hasMap.value && option.mapless),
   );
   const others = tokens.value.filter((token) => !selected.value.includes(token)).map(({ id, label }) => [id, label]);

@@ -97,11 +97,11 @@ function routeNote(label, route) {
 
 const drawUnseen = wash((/** @type {string} */ level) => (level === " " ? [2, 3, 8, 205] : undefined));
 
-// Dark purple through teal to yellow, which also runs from dark to light.
+// Dark purple through blue to green, which also runs from dark to light.
 const RAMP = [
-  [68, 1, 84],
-  [33, 145, 140],
-  [253, 231, 37],
+  [70, 4, 60],
+  [45, 85, 140],
+  [60, 170, 140],
 ];
 const drawHeat = wash((/** @type {number | null} */ chance) => {
   if (chance === null) return undefined;
@@ -120,13 +120,9 @@ export function drawOverlay(pen) {
   for (let y = Math.floor(top); y < bottom; y++) {
     for (let x = Math.floor(left); x < right; x++) {
       const chance = chances[y]?.[x];
-      if (typeof chance !== "number") continue;
-      pen.text(
-        middle([x, y]),
-        percent(chance).slice(0, -1),
-        pen.sized(0.33, 10, 16),
-        chance > 0.7 ? INK.night : INK.paper,
-      );
+      // Squares that are quite safe go without a number, so that the risky ones stand out.
+      if (typeof chance !== "number" || chance === 1) continue;
+      pen.text(middle([x, y]), percent(chance).slice(0, -1), pen.sized(0.3, 9, 16), INK.paper);
     }
   }
 }

@@ -21,12 +21,14 @@ effect(() => {
 /** The rules mark keys and values with backticks. @param {string} says */
 export const prose = (says) => says.split("`").map((part, i) => (i % 2 ? html`<em>${part}</em>` : part));
 
-/** @param {{ids: string[]}} props */
-export function RuleLinks({ ids }) {
+/** @param {{ids: string[], brief?: boolean}} props */
+export function RuleLinks({ ids, brief }) {
   return ids.map((id) => {
     const { title = id, says = "This game's present ruleset has no such rule." } = rulebook.value?.rules[id] ?? {};
     const open = () => openDialog(title, html`<p class="prose">${prose(says)}</p><p class="hint">Rule ${id}</p>`);
-    return html`<button type="button" class="rule" onClick=${open}>${title}</button>`;
+    return html`<button type="button" class="rule" aria-label="Rule: ${title}" title="Rule: ${title}" onClick=${open}>
+      ${brief ? "§" : title}
+    </button>`;
   });
 }
 

@@ -1,7 +1,7 @@
 // What clicks and drags on the map do in play.
 import { keySquare } from "../map/gestures.js";
 import { INK } from "../map/palette.js";
-import { middle, same, squareOf } from "../map/points.js";
+import { middle, offLine, same, squareOf } from "../map/points.js";
 import { doorAt } from "../map/walls.js";
 import { refuse } from "../ui/notices.js";
 import { batch, computed, signal } from "../vendor/signals.js";
@@ -127,8 +127,10 @@ export function playTool(special = () => false) {
     tap(point, held) {
       if (draft.value && aiming()) return aimAt(draft.value, point);
       if (same(squareOf(point), goal.value?.to)) return commit();
-      if (selectAt(point, held) || special(point)) return;
       const door = doorAt(doors.value, point);
+      // A token does not fill its square, so a door beside it can still be clicked.
+      const atEdge = door?.from && door.to && offLine(point, door.from, door.to) < 0.15;
+      if ((!atEdge && selectAt(point, held)) || special(point)) return;
       if (door && who() && !keySquare.value) play({ ...working(door), who: who() });
       else planFor(point);
     },

@@ -49,7 +49,7 @@ function Other({ token }) {
     between && between.squares !== null && feet(between.squares),
     between && `you have ${shelter(between).replace("in the open", "no cover")}`,
   ];
-  const words = html`<${Chip} token=${token} /><span>${capital(token.label)}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;
+  const words = html`<${Chip} token=${token} /><span>${token.label}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;
   if (!hasMap.value || token.kind === "party") return html`<p>${words}</p>`;
   return html`<${Button} class="quiet" hint="Show your cover from it" pressed=${open} onClick=${() => askAbout(token.id, own)}>${words}<//>`;
 }

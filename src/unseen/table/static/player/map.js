@@ -28,7 +28,7 @@ const tool = playTool(routeTo);
 const explored = onceEach((/** @type {number[][]} */ rows) => shapeOf(rows, (flags) => flags >= 0));
 const darkvision = onceEach((/** @type {string[]} */ rows) => shapeOf(rows, (level) => level === "0"));
 /** @type {Record<string, number[]>} */
-const SHADES = { ...LIGHT_LEVELS, 0: [8, 8, 8, 50], " ": [7, 9, 18, 190] };
+const SHADES = { ...LIGHT_LEVELS, 0: [8, 8, 8, 50], " ": [5, 6, 9, 185] };
 const drawSight = wash((/** @type {string} */ level) => SHADES[level]);
 
 /** What is explored, or as much of it as fits around the character in hand. @returns {Box} */
@@ -55,7 +55,6 @@ function still(pen) {
   function inBox(draw) {
     context.save();
     context.translate(map?.left ?? 0, map?.top ?? 0);
-    context.clip(explored(map?.ground ?? []));
     draw();
     context.restore();
   }
@@ -63,10 +62,12 @@ function still(pen) {
   drawPictures(pen, map.tiles);
   inBox(() => {
     drawGround(pen, map.ground, map.tiles.length ? 0.3 : 0.85);
+    context.save();
+    context.clip(explored(map.ground));
     drawGrid(pen, [0, 0, map.width, map.height]);
     context.globalCompositeOperation = "saturation";
     if (sight) pen.fill(darkvision(sight), "#808080");
-    context.globalCompositeOperation = "source-over";
+    context.restore();
     drawSight(pen, sight);
   });
   drawOverlay(pen);
@@ -108,6 +109,6 @@ function moving(pen) {
 
 export function PlayerMap() {
   const at = selected.value[0]?.at;
-  useEffect(() => void (at && reveal(middle(at))), [`${at}`]);
+  useEffect(() => void (at && reveal(middle(at), 2.5)), [`${at}`]);
   return html`<${Board} still=${still} moving=${moving} tool=${() => tool} frame=${frame} follows=${!player.value.can.act} />`;
 }

@@ -1,4 +1,5 @@
 // The Select tool, and the card for the wall or light that it picks.
+import { farCorner } from "../../map/camera.js";
 import { INK } from "../../map/palette.js";
 import { disc } from "../../map/pen.js";
 import { same } from "../../map/points.js";
@@ -72,7 +73,7 @@ export function Inspector() {
   if (!piece) return null;
   const keys = light.value ? { lights: [light.value.data] } : { walls: pieces.value.map(ends) };
   return html`
-    <section class="composer float" aria-label="The chosen ${light.value ? "light" : "wall"}">
+    <section class="composer float ${farCorner("point" in piece ? piece.point : piece.from)}" aria-label="The chosen ${light.value ? "light" : "wall"}">
       <header>
         <h3>${spoken(piece.kind)}</h3>
         <${Button} class="quiet" icon="trash" label="Erase it" hotkey="Delete Backspace" onClick=${() => edit([{ do: "remove", ...keys }], "Erase")} />

@@ -3,7 +3,6 @@ import { send } from "../../net/api.js";
 import { afterHalt } from "../../play/acting.js";
 import { Button, Icon } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
-import { capital } from "../../ui/words.js";
 import { signal } from "../../vendor/signals.js";
 import { gm } from "../table.js";
 import { openTelling } from "./telling.js";
@@ -23,7 +22,7 @@ export function Banners() {
     ${
       halt &&
       html`<section class="banner float urgent" role="alert" aria-label="Halted">
-        <${Icon} name="eye" /><p>${capital(halt.text)}</p>
+        <${Icon} name="eye" /><p>${halt.text}</p>
         <${Button} class="primary" onClick=${() => afterHalt("go-on")}>Go on<//>
         ${halt.alarm && html`<${Button} icon="bell-ring" hint="${halt.alarm} cries out" onClick=${() => afterHalt("alarm")}>Raise the alarm<//>`}
         <${Button} onClick=${() => afterHalt("stay")}>Stop here<//>
@@ -36,7 +35,7 @@ export function Banners() {
         link,
         text,
       }) => html`<section key=${id} class="banner float" role="alert" aria-label="Request from ${link}">
-        <${Icon} name="hand" /><p>${capital(text)}</p>
+        <${Icon} name="hand" /><p>${text}</p>
         <${Button} class="primary" onClick=${() => send(`requests/${id}`, { approve: true })}>Allow<//>
         <${Button} onClick=${() => send(`requests/${id}`, { approve: false })}>Decline<//>
       </section>`,
@@ -49,7 +48,7 @@ function alertBanner(entry) {
   const dismiss = () => (dismissed.value = [...dismissed.value, keyOf(entry)]);
   const rewind = async () => (await send("rewind", { n })).refused || dismiss();
   return html`<section key=${n} class="banner float urgent" role="alert" aria-label="Noticed">
-    <${Icon} name="eye" /><p>${capital(alert?.text ?? "")} <small>The player has not been told.</small></p>
+    <${Icon} name="eye" /><p>${alert?.text}</p>
     ${alert?.square && html`<${Button} icon="rotate-ccw" hint="Take the move back to where it was noticed" onClick=${rewind}>Rewind<//>`}
     <${Button} icon="megaphone" onClick=${() =>
       openTelling(

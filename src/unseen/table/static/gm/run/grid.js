@@ -13,9 +13,9 @@ import { gm } from "../table.js";
 const MOST_WORDED = 3;
 const way = remembered("grid", "party");
 const WAYS = [
-  ["party", "Who knows of the party"],
-  ["foes", "Party knows of"],
-  ["all", "All"],
+  ["party", "Foes know"],
+  ["foes", "Party knows"],
+  ["all", "Everyone"],
 ];
 
 export function Grid() {

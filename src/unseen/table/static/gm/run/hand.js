@@ -3,7 +3,6 @@ import { keySquare } from "../../map/gestures.js";
 import { doorAt } from "../../map/walls.js";
 import { ask } from "../../net/api.js";
 import { play } from "../../play/acting.js";
-import { Chip } from "../../play/badges.js";
 import { doors, selected, who } from "../../play/cast.js";
 import { routeTo } from "../../play/overlays.js";
 import { gait } from "../../play/plan.js";
@@ -42,7 +41,7 @@ export const gmsTool = { ...base, cursor: (point) => base.cursor?.(point) || (li
 /** @param {Creature} creature */
 function standing({ hiding, stealth_total, actions_left }) {
   const left = actions_left && (actions_left.length ? `${actions_left.join(", ")} left` : "no actions left");
-  return [hiding ? `hiding, Stealth ${stealth_total}` : "not hiding", left].filter(Boolean).join(" · ");
+  return [hiding ? `hiding, Stealth ${stealth_total}` : "not hiding", ...(left ? [left] : [])];
 }
 
 export function Selection() {
@@ -57,8 +56,7 @@ export function Selection() {
   }
   return html`
     <div class="chosen">
-      <${Chip} token=${selected.value[0]} />
-      <p><b>${listed(names)}</b><small>${chosen.length > 1 ? "acting together" : standing(chosen[0])}</small></p>
-      ${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}
+      <p><b>${listed(names)}</b>${(chosen.length > 1 ? ["acting together"] : standing(chosen[0])).map((words) => html`<small>${words}</small>`)}</p>
+      <div>${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}</div>
     </div>`;
 }

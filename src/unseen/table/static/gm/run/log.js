@@ -3,7 +3,6 @@ import { address, ask, send } from "../../net/api.js";
 import { RuleLinks } from "../../play/rules.js";
 import { Button } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
-import { capital } from "../../ui/words.js";
 import { useEffect, useState } from "../../vendor/hooks.js";
 import { gm, party } from "../table.js";
 import { openTelling } from "./telling.js";
@@ -21,7 +20,7 @@ export function Log() {
   }
   return html`
     ${history.redo && html`<${Button} class="next quiet" icon="redo-2" onClick=${() => send("redo")}>Next: ${history.redo}<//>`}
-    ${!entries.length && html`<p class="hint">Nothing has happened yet. Drag a token to see its chances, and let go to move it.</p>`}
+    ${!history.at && html`<p class="hint first">Drag a token to see its chances, and let go to move it.</p>`}
     <ol class="log">
       ${entries.toReversed().map((entry, i) => html`<${LogEntry} key="${entry.n} ${!i}" entry=${entry} latest=${!i} />`)}
     </ol>
@@ -36,19 +35,20 @@ function LogEntry({ entry, latest }) {
     <li>
       <details open=${open} onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
         <summary>
-          <span>${capital(title)}${by !== "GM" && html` <em class="tag">player</em>`}${noticed.length > 0 && html` <em class="tag guessed">noticed</em>`}</span>
+          <span>${title}${by !== "GM" && html` <em class="tag">player</em>`}${noticed.length > 0 && html` <em class="tag guessed">noticed</em>`}</span>
           <small>round ${round}</small>
         </summary>
-        ${open && lines.map(logLine)}
+        ${open && lines.map((line) => logLine(line, noticed))}
         ${open && !latest && html`<${Button} class="quiet" icon="undo-2" onClick=${() => send("history", { to: n })}>Go back to here<//>`}
       </details>
     </li>`;
 }
 
-/** @param {Entry["lines"][0]} line */
-function logLine({ text, rules, pair }) {
-  return html`<p>
+/** @param {Entry["lines"][0]} line @param {Entry["noticed"]} noticed */
+function logLine({ text, rules, pair }, noticed) {
+  const telling = noticed.some(({ observer, subject }) => observer === pair?.[0] && subject === pair[1]);
+  return html`<p class=${telling ? "noticed" : ""}>
     ${party.value.length > 0 && html`<${Button} class="quiet tell" icon="megaphone" label="Tell the players" onClick=${() => openTelling(text, pair ?? [])} />`}
-    ${text} <${RuleLinks} ids=${rules} />
+    ${text} <${RuleLinks} ids=${rules} brief />
   </p>`;
 }

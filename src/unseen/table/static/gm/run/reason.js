@@ -25,7 +25,7 @@ export function Reason() {
         <h3><${Sign} awareness=${gm.value.awareness[observer]?.[subject] ?? "unaware"} />${observer} ${known?.knows}</h3>
         <${Button} class="quiet" icon="x" label="Put away" onClick=${() => (asked.value = null)} />
       </header>
-      ${known?.reason && html`<p>${capital(known.reason.text)} <${RuleLinks} ids=${known.reason.rules} /></p>`}
+      ${known?.reason && html`<p>${known.reason.text} <${RuleLinks} ids=${known.reason.rules} /></p>`}
       <p class="hint">${details && capital(details.filter(Boolean).join(" · "))}</p>
       <div class="row"><${Rulings} observer=${observer} subject=${subject} /></div>
     </section>`;
@@ -35,7 +35,7 @@ export function Reason() {
 export function Rulings({ observer, subject }) {
   const { rulings, awareness } = gm.value;
   const ruling = rulings.find((one) => one.observer === observer && one.subject === subject);
-  const blank = hasMap.value ? "By the map" : "As usual";
+  const blank = hasMap.value ? "By map" : "As usual";
   /** @param {string} key */
   const rule = (key) => (/** @type {string | null} */ value) => overrule(observer, subject, { [key]: value ?? "auto" });
   return html`
