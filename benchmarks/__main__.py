@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 from benchmarks.harness import Options, Row
 
 HEADINGS = ("job", "ours", "peer", "peer's time", "ratio", "target", "peak memory")
-SHARED = ("__main__", "harness", "maps")
+SHARED = ("__main__", "harness", "maps", "scenes")
 
 
 def duration(seconds: float | None) -> str:

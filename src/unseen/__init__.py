@@ -4,8 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from unseen.analysis.compare import compare as compare
+    from unseen.analysis.heatmap import heatmap as heatmap
+    from unseen.analysis.odds import odds as odds
+    from unseen.analysis.route import route as route
     from unseen.engine.play import Ruling as Ruling
     from unseen.formats.scene import load_scene as load_scene
+    from unseen.formats.scene import scene_from as scene_from
     from unseen.game import Game as Game
     from unseen.model.errors import BadInput as BadInput
     from unseen.model.scene import Scene as Scene
@@ -16,9 +21,14 @@ _HOMES = {
     "Game": "game",
     "Ruling": "engine.play",
     "Scene": "model.scene",
+    "compare": "analysis.compare",
+    "heatmap": "analysis.heatmap",
     "load_scene": "formats.scene",
+    "odds": "analysis.odds",
+    "route": "analysis.route",
+    "scene_from": "formats.scene",
 }
-__all__ = ["BadInput", "Game", "Ruling", "Scene", "load_scene"]
+__all__ = ["BadInput", "Game", "Ruling", "Scene", "compare", "heatmap", "load_scene", "odds", "route", "scene_from"]
 
 if not TYPE_CHECKING:
 

@@ -15,6 +15,10 @@ from unseen.rules.ruleset import Ruleset
 GM_STEPS = ("set", "add", "remove", "investigate")
 
 
+def as_words(who: str | Sequence[str]) -> Sequence[str]:
+    return [who] if isinstance(who, str) else who
+
+
 class Case:
     """A scene from its opening, whose dice are open too, or a game from some state."""
 

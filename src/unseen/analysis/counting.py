@@ -42,7 +42,7 @@ class Count:
     def __init__(
         self, pairs: Collection[Pair], fatal: Question, stake: Collection[Pair], standing: range = FACES
     ) -> None:
-        self.pairs, self._fatal, self._stake, self._standing = dict.fromkeys(pairs), fatal, stake, standing
+        self.pairs, self._fatal, self.stake, self._standing = dict.fromkeys(pairs), fatal, stake, standing
         appearances = collections.Counter(name for pair in self.pairs for name in pair)
         self._lone = {name for name, count in appearances.items() if count == 1}
         self._even = (1,) * len(standing)
@@ -192,7 +192,7 @@ class Count:
 
     def _cull(self, belief: Belief, guarded: Collection[Pair]) -> bool:
         """Drop the games that are lost, and say whether any are left."""
-        for pair in self._stake:
+        for pair in self.stake:
             minds = belief.subjects[pair[1]].minds
             if pair in guarded and any(map(self._fatal, mind := minds[pair[0]])):
                 minds[pair[0]] = {m: w for m, w in mind.items() if not self._fatal(m)}

@@ -59,21 +59,17 @@ def field_of(rules: Ruleset, world: World, lights: Lighting, observer: Token, su
     reaches = _sense_reaches(rules, observer, subject)
 
     perceived = lines.sight | sound.heard
-    if (
-        word.cover
-        or word.distance is not None
-        or eyes.senses.scent
-        or eyes.senses.tremorsense
-        or eyes.senses.blindsense
-        or eyes.senses.blindsight
-    ):
+    feels = eyes.senses.scent or eyes.senses.tremorsense or eyes.senses.blindsense or eyes.senses.blindsight
+    if feels or word.cover or word.distance is not None:
         everywhere = np.indices(perceived.shape)
         perceived = perceived | (_apart(rules, observer, subject, *everywhere) <= max(reaches))
         perceived |= bool(word.cover or word.distance is not None)
     squares = np.flatnonzero(perceived & board.standable(span))
     y, x = np.divmod(squares, board.width)
     apart = _apart(rules, observer, subject, y, x) if word.distance is None else np.full(len(squares), word.distance)
-    parts = [part.ravel()[squares] for part in lines]
+    # Line of effect is dear to work out where there is glass, and only special senses need it.
+    wanted = (lines.sight, lines.effect if feels else lines.sight, lines.blocked, lines.fogged, lines.low)
+    parts = [part.ravel()[squares] for part in wanted]
     ears = SoundField(0, 0, *(part.ravel()[squares] for part in sound[2:]))
     by_sight, by_ear = _ways(rules, apart, ears, word.distance is not None)
 

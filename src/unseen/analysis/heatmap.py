@@ -34,6 +34,7 @@ from unseen.rulesets import ruleset_for
 
 # Stands for the other foes, when one of them has the hider in plain view. No creature can have this name.
 ONLOOKER = ""
+LAST_ROUND = 1000
 
 
 def heatmap(scene: Scene, who: str, *, sneaking: bool = False, round: int = 1, rules: str | None = None) -> Array:
@@ -48,6 +49,8 @@ def heatmap(scene: Scene, who: str, *, sneaking: bool = False, round: int = 1, r
 
 def in_round(rules: Ruleset, scene: Scene, round: int) -> State:
     """The scene once the patrols have walked undisturbed up to a round."""
+    if not 1 <= round <= LAST_ROUND:
+        raise BadInput(f"the round must be from 1 to {LAST_ROUND:,}, not {round}.")
     state = start(rules, scene, 0)
     patrolling = {creature.side for creature in scene.creatures if creature.patrol}
     aside = {name: token for name, token in state.world.tokens.items() if token.creature.side not in patrolling}

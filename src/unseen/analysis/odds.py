@@ -8,7 +8,7 @@ from functools import cache, partial
 from msgspec import Struct
 
 from unseen.analysis.beliefs import Belief, chance
-from unseen.analysis.case import Case
+from unseen.analysis.case import Case, as_words
 from unseen.analysis.counting import Count, TooCoupled, Untracked
 from unseen.analysis.sampling import sample
 from unseen.engine.play import State
@@ -78,16 +78,12 @@ class Odds(Struct, frozen=True):
 
 def odds(scene: Scene, who: str | Sequence[str], *, rules: str | None = None, seed: int = 0) -> Odds:
     """The odds of a scene's script for some creatures or sides. Given dice are fixed, and all others are open."""
-    return odds_of(Case(ruleset_for(scene, rules), scene, scene.script, _words(who)), seed)
+    return odds_of(Case(ruleset_for(scene, rules), scene, scene.script, as_words(who)), seed)
 
 
 def odds_from(rules: Ruleset, state: State, steps: Sequence[Step], who: str | Sequence[str], seed: int = 0) -> Odds:
     """The odds of some steps in a game under way. Stealth totals that already stand are known."""
-    return odds_of(Case(rules, state, steps, _words(who)), seed)
-
-
-def _words(who: str | Sequence[str]) -> Sequence[str]:
-    return [who] if isinstance(who, str) else who
+    return odds_of(Case(rules, state, steps, as_words(who)), seed)
 
 
 def odds_of(case: Case, seed: int = 0) -> Odds:

@@ -4,7 +4,9 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from unseen.model.creature import PARTY
 from unseen.model.errors import BadInput
+from unseen.model.scene import Scene
 
 
 def scene_arguments(parser: argparse.ArgumentParser, several: bool = True) -> None:
@@ -14,6 +16,18 @@ def scene_arguments(parser: argparse.ArgumentParser, several: bool = True) -> No
     else:
         parser.add_argument("scene", metavar="SCENE", help=meaning)
     parser.add_argument("--rules", type=str.lower, metavar="NAME", help="play under this ruleset, not the scene's own")
+
+
+def who_arguments(parser: argparse.ArgumentParser) -> None:
+    meaning = f"a creature or side; may be repeated, or a list with commas (default: {PARTY})"
+    parser.add_argument("--who", action="append", metavar="NAME", help=meaning)
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for figures that have to be estimated")
+
+
+def hiders(scene: Scene, who: list[str] | None) -> list[str]:
+    """A comma separates names, unless it is part of one."""
+    names = {creature.name for creature in scene.creatures}
+    return [part.strip() for word in who or [PARTY] for part in ([word] if word in names else word.split(","))]
 
 
 @contextmanager

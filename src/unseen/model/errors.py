@@ -17,7 +17,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """The nearest right spelling, or else the choices, as a sentence to end a message with."""
     choices = list(known)
     folded = {choice.casefold(): choice for choice in choices}
-    if near := difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.7):
+    if near := difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.65):
         return f'Did you mean "{folded[near[0]]}"?'
     if not choices:
         return "There are none."

@@ -7,8 +7,10 @@ from PIL import Image
 
 from unseen.engine.events import Moved
 from unseen.engine.lighting import lighting
-from unseen.engine.play import Ruling, State
+from unseen.engine.play import Ruling, State, play, start
 from unseen.model.errors import BadInput
+from unseen.model.scene import Scene
+from unseen.model.step import Step
 from unseen.report.picture import Knowledge, Mark, Trail, draw
 from unseen.rules.ruleset import Ruleset
 
@@ -30,6 +32,16 @@ def scene_picture(rules: Ruleset, state: State, *, knowledge: bool = True, **mor
     ]
     shade = lighting(rules, world).levels()
     return draw(world.setting.map, swung=world.swung, marks=marks, knowledge=known, shade=shade, **more)
+
+
+def route_picture(rules: Ruleset, scene: Scene, route: Sequence[Step], title: str) -> Image.Image:
+    """The scene as the route begins, with the route's moves numbered as the script would have them."""
+    state, rulings = start(rules, scene, 0), list[Ruling]()
+    for step in (*scene.script, *route):
+        rulings.append(play(rules, rulings[-1].after if rulings else state, step))
+    done = len(scene.script)
+    before = rulings[done - 1].after if done else state
+    return scene_picture(rules, before, knowledge=False, trails=trails_of(rulings[done:], done + 1), title=title)
 
 
 def trails_of(rulings: Sequence[Ruling], first: int = 1) -> list[Trail]:

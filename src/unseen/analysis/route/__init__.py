@@ -1,0 +1,5 @@
+"""The script with the best chance of reaching a square unnoticed."""
+
+from unseen.analysis.route.planning import Progress, Route, route, route_from
+
+__all__ = ["Progress", "Route", "route", "route_from"]

@@ -1,0 +1,53 @@
+"""`unseen heatmap`: the chance of hiding on every square."""
+
+import argparse
+import math
+from pathlib import Path
+
+from unseen.analysis.case import Case
+from unseen.analysis.heatmap import heatmap_from, in_round
+from unseen.cli.console import say, say_json
+from unseen.cli.scenes import about, scene_arguments
+from unseen.formats.scene import load_scene
+from unseen.model.creature import PARTY
+from unseen.report.heat_text import heat_lines
+from unseen.rulesets import ruleset_for
+
+EXAMPLE = """
+unseen heatmap heist --who rogue --png heat.png
+unseen heatmap heist --who rogue --sneaking --round 3
+"""
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    scene_arguments(parser, several=False)
+    parser.add_argument(
+        "--who", default=PARTY, metavar="NAME", help="the hider; needed unless the party is one creature"
+    )
+    parser.add_argument("--sneaking", action="store_true", help="arriving already hidden, rather than starting to hide")
+    parser.add_argument(
+        "--round", type=int, default=1, metavar="N", help="with the patrols as they stand in this round"
+    )
+    parser.add_argument("--png", type=Path, metavar="FILE", help="draw it over the map")
+
+
+def run(args: argparse.Namespace) -> int:
+    with about(args.scene):
+        scene = load_scene(args.scene)
+        rules = ruleset_for(scene, args.rules)
+        state = in_round(rules, scene, args.round)
+        name = Case(rules, state, (), [args.who]).one_name()
+        chances = heatmap_from(rules, state, name, args.sneaking)
+    doing = "arriving hidden" if args.sneaking else "starting to hide"
+    title = f"{name} {doing} on each square ({rules.name}, round {args.round})"
+    if args.png:
+        from unseen.report.picture import save
+        from unseen.report.scene_picture import scene_picture
+
+        save(scene_picture(rules, state, knowledge=False, heat=chances, title=title), args.png)
+    rows = chances.tolist()
+    if args.json:
+        say_json({"unnoticed": [[None if math.isnan(chance) else round(chance, 12) for chance in row] for row in rows]})
+    else:
+        say(f"Drew {args.png}." if args.png else "\n".join([title, "", *heat_lines(state.world, name, rows)]))
+    return 0

@@ -1,0 +1,101 @@
+"""`unseen route`: the safest way to a square."""
+
+import argparse
+import re
+from pathlib import Path
+
+from unseen.analysis.route import Progress, Route, route
+from unseen.cli.console import say, say_json, warn
+from unseen.cli.scenes import about, scene_arguments
+from unseen.engine.courses import square_text
+from unseen.formats.scene import append_steps, load_scene, scene_path, step_data
+from unseen.model.creature import PARTY
+from unseen.model.map import Square
+from unseen.report.chances import chance_text, estimate_data, percent
+from unseen.report.words import step_text
+from unseen.rulesets import ruleset_for
+
+EXAMPLE = """
+unseen route heist --who rogue --to 26,11 --png route.png
+unseen route my-scene.yaml --who rogue --to 12,4 --rounds 6 --append
+"""
+# A line of progress for this much work, which takes a few seconds.
+WORK_TO_A_LINE = 20_000
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    scene_arguments(parser, several=False)
+    parser.add_argument(
+        "--who", default=PARTY, metavar="NAME", help="the hider; needed unless the party is one creature"
+    )
+    parser.add_argument("--to", type=_square, required=True, metavar="X,Y", help="the square to reach")
+    parser.add_argument(
+        "--rounds", type=int, default=20, metavar="N", help="counting the one in progress (default: 20)"
+    )
+    parser.add_argument("--effort", type=int, default=1, metavar="N", help="search this many times as long for a proof")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="draw the route")
+    parser.add_argument("--append", action="store_true", help="add the route to the scene's script")
+
+
+def _square(text: str) -> Square:
+    if not (match := re.fullmatch(r"\W*?(\d{1,9})\s*[,; ]\s*(\d{1,9})\W*", text)) or "-" in text:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a square such as 12,4')
+    return int(match[1]), int(match[2])
+
+
+def run(args: argparse.Namespace) -> int:
+    shown = 0
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        if progress.work >= shown + WORK_TO_A_LINE:
+            shown = progress.work
+            best, most = percent(progress.best), percent(min(progress.at_most, 1))
+            warn(f"Searching: the best so far is {best}, and none beats {most}.")
+
+    with about(args.scene):
+        scene = load_scene(args.scene)
+        found = route(scene, args.who, args.to, rounds=args.rounds, rules=args.rules, effort=args.effort, progress=show)
+        if args.png:
+            from unseen.report.picture import save
+            from unseen.report.scene_picture import route_picture
+
+            save(route_picture(ruleset_for(scene, args.rules), scene, found.script, _verdict(found, args.to)), args.png)
+        if args.append and found.script:
+            append_steps(scene_path(args.scene), found.script)
+    if args.json:
+        chance = found.unnoticed
+        say_json(
+            {
+                "unnoticed": str(chance.value),
+                "optimal": found.optimal,
+                "script": [step_data(step) for step in found.script],
+                "at_most": found.at_most,
+                "rounds": found.rounds,
+                "exact": chance.exact,
+                "estimates": {} if chance.exact else {"unnoticed": estimate_data(chance)},
+                "unreachable": found.unreachable,
+            }
+        )
+        return 0
+    lines = [_verdict(found, args.to), *([""] if found.script else [])]
+    for number, step in enumerate(found.script, len(scene.script) + 1):
+        by = f", by {' '.join(map(square_text, step.path[:-1]))}" if step.path and len(step.path) > 1 else ""
+        lines.append(f"{number:>3}. {step_text(step)}{by}{', with a new check' * step.reroll}")
+    lines += [f"Drew {args.png}."] * bool(args.png) + [f"Added to {args.scene}."] * bool(args.append and found.script)
+    say("\n".join(lines))
+    return 0
+
+
+def _verdict(found: Route, goal: Square) -> str:
+    if found.unreachable:
+        return f"There is no route: {found.unreachable}."
+    rounds = f"{found.rounds} round{'s' * (found.rounds > 1)}"
+    reach = f"{chance_text(found.unnoticed)} to reach {square_text(goal)} unnoticed, in {rounds}"
+    if not found.optimal:
+        return f"{reach}. Not proved the best: no route beats {percent(found.at_most)}."
+    return (
+        f"{reach}. Proved the best."
+        if found.unnoticed.value
+        else f"{reach}. Every way is noticed; this is the quickest."
+    )

@@ -1,0 +1,132 @@
+"""The best route by trying every script of sneaks, hides, doors and waits. Only identical games are merged."""
+
+import heapq
+import itertools
+import random
+from fractions import Fraction
+from functools import partial
+
+from unseen.analysis.beliefs import chance
+from unseen.analysis.case import Case, guarded_pairs
+from unseen.analysis.odds import counted
+from unseen.analysis.traces import Recordings
+from unseen.board import DIRECTIONS, Blocked
+from unseen.formats.scene import scene_from
+from unseen.model.step import Step
+from unseen.rules.memory import Memory
+from unseen.rulesets import ruleset_for
+
+WHO = ("rogue",)
+
+
+def tiny_scene(seed, rules):
+    """A slow rogue, one or two guards and a few squares, with a goal."""
+    rng = random.Random(f"{seed} {rules}")
+    width, height = rng.choice([(3, 2), (5, 1), (6, 1), (7, 1), (4, 2)][: 4 if rules.startswith("dnd4e") else 5])
+    ground = rng.choice(['::::""~~,%.=#+', '::"",,+', '"~~"#+%'])
+    rows = [[rng.choice(ground) for _ in range(width)] for _ in range(height)]
+    # The guards keep to a gallery behind a window.
+    rows += [[rng.choice("...:") for _ in range(width)] for _ in range(2)]
+    start, goal = (0, rng.randrange(height)), (width - 1, rng.randrange(height))
+    for x, y in (start, goal):
+        rows[y][x] = rng.choice('"~:')
+    rogue = {"side": "party", "at": list(start), "stealth": rng.randint(2, 10), "speed": f"{rng.choice([2, 3, 3])} sq"}
+    rogue |= {"hiding": rng.randint(10, 22)} if rng.random() < 0.6 else {}
+    creatures = {"rogue": rogue}
+    for number, x in enumerate(rng.sample(range(width), rng.randint(1, 2))):
+        guard = {"side": "watch", "at": [x, height + 1], "perception": rng.randint(0, 6)}
+        if rng.random() < 0.4:
+            guard |= {"patrol": [[0, height + 1], [width - 1, height + 1]], "patrol_pace": "2 sq"}
+        if rng.random() < 0.15:
+            guard["traits"] = [rng.choice(["asleep", "distracted"])]
+        creatures[f"guard{number}"] = guard
+    walls = [
+        {"from": [x, height], "to": [x + 1, height], "kind": rng.choice(["window", "window", "wall"])}
+        for x in range(width)
+    ]
+    data = {"rules": rules, "map": "\n".join(map("".join, rows)), "creatures": creatures, "walls": walls}
+    return scene_from(data | {"light": rng.choice(["dim", "dim", "dark", "normal"])}), goal, rng.choice([1, 2, 2])
+
+
+def paths(board, space, diagonals, budget, path=()):
+    x, y = path[-1] if path else space[:2]
+    for dx, dy in DIRECTIONS:
+        longer = (*path, (x + dx, y + dy))
+        try:
+            fits = longer[-1] not in path and board.walk(space, longer, diagonals) <= budget
+        except Blocked:
+            continue
+        if fits:
+            yield longer
+            yield from paths(board, space, diagonals, budget, longer)
+
+
+def is_straight(start, path):
+    steps = {(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise((start, *path))}
+    return any(steps <= {DIRECTIONS[i - 1], DIRECTIONS[i]} for i in range(8))
+
+
+def steps_in(rules, world):
+    creature, board = world.tokens["rogue"].creature, world.board
+    yield Step("hide", WHO)
+    yield from (Step("open", WHO, at=door) for door in board.doors if not board.is_open(door))
+    straight, rerolls = rules.game.straight_runs, (False, True) if rules.judged_at == "last" else (False,)
+    for pace, budget in (
+        ("step", 1),
+        ("walk", creature.speed),
+        ("run", creature.speed * 4 if straight else creature.speed + 2),
+    ):
+        for path in paths(board, creature.space, rules.game.diagonals, min(budget, 8)):
+            if pace != "run" or not straight or is_straight(creature.at, path):
+                yield from (Step("sneak", WHO, path=path, pace=pace, reroll=reroll) for reroll in rerolls)
+
+
+def best_route(scene, goal, rounds):
+    """The best chance, and the fewest rounds that give it. None if no script arrives unnoticed."""
+    rules = ruleset_for(scene)
+    case = Case(rules, scene, [Step("end_turn", WHO)], WHO)
+    counter, history = counted(case, case.pairs(), Memory.has_noticed)
+    best, seen, order = None, {}, itertools.count()
+    waiting = [(-1, 1, 0, history[0], False)]
+    # No step adds to a chance, so once the likeliest script left is no better than the best, none is.
+    while waiting and (best is None or (-waiting[0][0], -waiting[0][1]) > best):
+        _, round, _, beliefs, acted = heapq.heappop(waiting)
+        world = beliefs[0].world
+        turn = world.tokens["rogue"].turn
+        scripts = [[step] for step in steps_in(rules, world)]
+        if round < rounds:
+            scripts += [[Step("end_round")], [Step("end_turn", WHO), Step("end_round")]]
+        for script in scripts:
+            after, counts = beliefs, acted
+            for step in script:
+                counts = counts or bool(step.who)
+                after = counter.step(after, Recordings(rules, step, WHO), partial(guarded_pairs, WHO if counts else ()))
+            if not after or after[0].world == world:
+                continue
+            token, last = after[0].world.tokens["rogue"], script[-1].do
+            if last != "end_round" and (
+                (turn.open and token.turn.number != turn.number) or (last != "open" and not token.hiding)
+            ):
+                continue
+            score = (chance(after), -round - (last == "end_round"))
+            if best is not None and score <= best:
+                continue
+            if token.creature.at == goal:
+                best = score
+            elif score[0] > seen.get(key := _key(after, score[0]), 0):
+                seen[key] = score[0]
+                heapq.heappush(waiting, (-score[0], -score[1], next(order), after, counts))
+    return best and (best[0], -best[1])
+
+
+def _key(beliefs, whole):
+    return tuple(
+        (
+            tuple(belief.world.tokens.values()),
+            belief.world.swung,
+            belief.world.round,
+            tuple(Fraction(n * belief.weight, belief.scale) / whole for n in belief.subjects["rogue"].faces),
+            belief.subjects["rogue"].key()[1:],
+        )
+        for belief in beliefs
+    )
