@@ -6,9 +6,9 @@ from importlib import import_module
 from unseen.model.errors import BadInput, suggestion
 from unseen.model.scene import Option, Scene
 from unseen.rules.ruleset import Ruleset
-from unseen.rulesets.library import book
+from unseen.rulesets.library import book, built_in
 
-NAMES = ("dnd4e", "dnd4e-house", "quest-of-destiny", "pf1-house", "pf1-playtest")
+NAMES = built_in()
 
 __all__ = ["NAMES", "ruleset", "ruleset_for"]
 

@@ -11,6 +11,14 @@ from unseen.rules.book import BaseGame, Choice, Modifier, Rule, Rulebook
 
 BOOKS = Path(__file__).with_name("books")
 SHARED = "all"
+_FIRST = ("dnd4e", "dnd4e-house", "quest-of-destiny", "pf1-house", "pf1-playtest")
+
+
+def built_in() -> tuple[str, ...]:
+    """The names of the rulesets: every book that has a module of the same name. The other books are only included."""
+    modules = {module.stem.replace("_", "-") for module in BOOKS.parent.glob("*.py")}
+    others = {file.stem for file in BOOKS.glob("*.toml")} & modules - set(_FIRST)
+    return (*_FIRST, *sorted(others))
 
 
 @cache
