@@ -1,6 +1,7 @@
 """The light on every square of a map, and the ground that a creature finds there."""
 
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from unseen.rules.ruleset import Ruleset
 from unseen.rules.senses import Spot
 
 Array = NDArray[Any]
+FOLIAGE, FOG, SLIT = Ground.FOLIAGE.value, Ground.FOG.value, Ground.SLIT.value
 
 
 class Lighting:
@@ -51,25 +53,30 @@ class Lighting:
         """A big creature is as well lit as its brightest square, and is covered only by what covers all of it."""
         key = (space, terrain, seeks_shadow)
         if key not in self._spots:
-            filled = np.s_[space.y : space.y + space.span, space.x : space.x + space.span]
-            ground = -1
-            for flags in self.board.ground[filled].ravel().tolist():
-                ground &= flags
+            x, y, span = space
+            usual, keen, flags = self.levels(), self.levels(low_light=True), self.board.ground
+            light, low_light, ground = DARK, DARK, -1
+            for at in product(range(y, y + span), range(x, x + span)):
+                light, low_light, ground = (
+                    max(light, usual.item(at)),
+                    max(low_light, keen.item(at)),
+                    ground & flags.item(at),
+                )
             self._spots[key] = Spot(
-                LEVELS[max(self.levels()[filled].ravel().tolist())],
-                LEVELS[max(self.levels(low_light=True)[filled].ravel().tolist())],
-                bool(ground & Ground.FOLIAGE.value),
-                bool(ground & Ground.FOG.value),
-                bool(ground & Ground.SLIT.value),
-                self.board.terrain((space.x, space.y)) or terrain,
-                seeks_shadow and bool(self.near_dim_light(space.span)[space.y, space.x]),
+                LEVELS[light],
+                LEVELS[low_light],
+                bool(ground & FOLIAGE),
+                bool(ground & FOG),
+                bool(ground & SLIT),
+                (self.board.terrain((x, y)) if self.board.terrain_names else None) or terrain,
+                seeks_shadow and bool(self.near_dim_light(span)[y, x]),
             )
         return self._spots[key]
 
     def spot_kinds(self, span: int, seeks_shadow: bool) -> Array:
         """A small number for each square, equal where a creature of this span would find the same `spot`."""
         if (span, seeks_shadow) not in self._kinds:
-            cover = (Ground.FOLIAGE | Ground.FOG | Ground.SLIT).value
+            cover = FOLIAGE | FOG | SLIT
             code = (self.board.terrains + 1) * 256 + over_span(self.board.ground & cover, span, np.bitwise_and, 0)
             for low_light in (False, True):
                 code = code * len(LEVELS) + over_span(self.levels(low_light), span, np.maximum, 0)
