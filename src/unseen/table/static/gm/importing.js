@@ -1,12 +1,13 @@
 // Bringing in a map, and saying what was read from it and what was guessed.
 import { address, send } from "../net/api.js";
+import { prose } from "../play/rules.js";
 import { Button } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { NumberField, Select, TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { capital } from "../ui/words.js";
 import { useEffect, useState } from "../vendor/hooks.js";
-import { atStart } from "./table.js";
+import { atStart, edit, gm } from "./table.js";
 
 /** @import { Finding, Keys } from "../net/types.js" */
 /** @typedef {{file: File, path: string, options: Keys}} Upload */
@@ -53,7 +54,7 @@ function Question({ file, path, options, needs, why }) {
                 value=${value && Number((pixels / Number(value)).toFixed(3))}
                 onValue=${(/** @type {number | null} */ across) => setValue(across ? pixels / across : null)} />`
               }
-              <${NumberField} live required label="Pixels to a square" min="1" step="any" value=${value} onValue=${setValue} />
+              <${NumberField} live required label="Pixels to a square" min="1" step="any" value=${value && Number(Number(value).toFixed(3))} onValue=${setValue} />
             </div>`
           : html`<p>${capital(why)}</p><${TextField} live required label="Which one" value=${value} onValue=${setValue} />`
       }
@@ -68,6 +69,7 @@ function Report({ file, options, findings }) {
   const again = (key) => (/** @type {string | null} */ value) => importFile(file, "map", { ...kept, [key]: value });
   return html`
     <${Findings} findings=${findings} />
+    ${gm.value.map && html`<${GeneralLight} />`}
     ${
       /vtt$/i.test(file.name) &&
       html`<div class="row">
@@ -81,9 +83,15 @@ function Report({ file, options, findings }) {
     <${Button} class="primary" autofocus onClick=${closeDialog}>To the table<//>`;
 }
 
+/** Few map files say it, and it matters more than anything else on them. */
+export function GeneralLight() {
+  return html`<${Select} label="General light" choices=${["bright", "normal", "dim", "dark"]} value=${gm.value.setting?.light}
+    onValue=${(/** @type {string} */ light) => edit([{ do: "set", light }])} />`;
+}
+
 /** @param {{findings: Finding[]}} props */
 export function Findings({ findings }) {
   return html`<ul class="findings">
-    ${findings.map(({ kind, text }) => html`<li><em class="tag ${kind}">${kind}</em><span>${capital(text)}</span></li>`)}
+    ${findings.map(({ kind, text }) => html`<li><em class="tag ${kind}">${kind}</em><span>${prose(capital(text))}</span></li>`)}
   </ul>`;
 }

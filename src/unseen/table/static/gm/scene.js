@@ -6,7 +6,7 @@ import { Check, FeetField, Select, TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { feet, spoken } from "../ui/words.js";
 import { useEffect } from "../vendor/hooks.js";
-import { importFile } from "./importing.js";
+import { GeneralLight, importFile } from "./importing.js";
 import { readShelf, shelf } from "./start.js";
 import { edit, gm } from "./table.js";
 
@@ -24,7 +24,7 @@ export function SceneForm() {
     <div class="stack">
       <${TextField} label="Title" value=${game?.title} onValue=${(/** @type {string} */ title) => send("game", { title })} />
       <div class="fields">
-        <${Select} label="General light" choices=${["bright", "normal", "dim", "dark"]} ...${ofScene("light")} />
+        <${GeneralLight} />
         <${Select} label="Background noise" choices=${["quiet", "normal", "moderate", "loud"]} ...${ofScene("noise")} />
         <${FeetField} label="Earshot" ...${ofScene("earshot")} value=${feet(setting.earshot)} />
         <${Select} label="Wind from" choices=${WINDS} blank="Still air" ...${ofScene("wind")} />

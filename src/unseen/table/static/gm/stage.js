@@ -3,8 +3,9 @@ import { Board } from "../map/board.js";
 import { pointer } from "../map/gestures.js";
 import { drawFloor, drawGrid, drawGround, drawLight, drawPictures } from "../map/ground.js";
 import { squareOf } from "../map/points.js";
+import { drawToken } from "../map/tokens.js";
 import { drawDoors, drawLights, drawWalls } from "../map/walls.js";
-import { hasMap } from "../play/cast.js";
+import { gmsToken, hasMap } from "../play/cast.js";
 import { Composer } from "../play/composer.js";
 import { Dock } from "../play/dock.js";
 import { drawPlan, drawTokens } from "../play/figures.js";
@@ -55,10 +56,14 @@ function moving(pen) {
   drawPatrols(pen, !playing.value);
   if (playing.value) drawMoves(pen);
   drawRoute(pen);
+  for (const creature of gm.value.creatures) {
+    const { at, offstage } = creature;
+    if (at && offstage && !playing.value) pen.faded(0.35, () => drawToken(pen, gmsToken(creature), at));
+  }
   drawTokens(pen);
-  if (playing.value) drawSigns(pen);
   drawPair(pen);
   drawPlan(pen);
+  if (playing.value) drawSigns(pen);
 }
 
 const pointedAt = computed(() => pointer.value && onMap(pointer.value) && `[${squareOf(pointer.value).join(", ")}]`);

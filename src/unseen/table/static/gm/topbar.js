@@ -73,7 +73,7 @@ function Help() {
       <div class="stack">
         <${Legend} title="With the mouse" rows=${mouse} />
         <${Legend} title="A sign on a guard is the most that it knows" rows=${signs} />
-        <p class="hint">The party is round and foes are square. A hollow token with a broken rim is hiding.</p>
+        <p class="hint">The party is round and foes are square. A hollow token with a broken rim is hiding, and “!” marks a sneak that some foe has noticed.</p>
       </div>
       <${Legend} title="With the keyboard" rows=${[...SHARED_KEYS, ...keys]} />
     </div>`;

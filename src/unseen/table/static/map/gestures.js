@@ -114,6 +114,9 @@ export function listenForGestures(element, tool) {
       else tool().aim?.(point);
     } else if (drag && event.key === "Escape") {
       cancel();
+    } else if (event.key === "Escape") {
+      keySquare.value = null;
+      return;
     } else if (drag && (event.key === "Enter" || event.key === " ")) {
       drag.drop(middle(square), event);
       drag = undefined;

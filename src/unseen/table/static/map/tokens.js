@@ -2,11 +2,10 @@
 import { initials } from "../ui/words.js";
 import icons from "../vendor/lucide.js";
 import { INK } from "./palette.js";
-import { disc, tile } from "./pen.js";
+import { disc, Pen, tile } from "./pen.js";
 import { middle } from "./points.js";
 
 /** @import { Awareness, Point } from "../net/types.js" */
-/** @import { Pen } from "./pen.js" */
 /**
  * @typedef {object} Token
  * @property {string} id what steps call it
@@ -36,8 +35,25 @@ function outline({ kind, span }, at, grow = 0) {
   return round ? disc(middle(at, span), span / 2 - 0.06 + grow) : tile(at, span, 0.09 - grow);
 }
 
+/** However far off the map is, a token is drawn this many pixels across. */
+export const LEAST_PIXELS = 20;
+
+/** @param {Pen} pen @param {Token} token @param {Point} at @param {(pen: Pen) => void} draw */
+function legibly(pen, { span }, at, draw) {
+  const [[x, y], zoom] = [middle(at, span), Math.max(1, LEAST_PIXELS / (pen.scale * span))];
+  pen.context.save();
+  pen.context.transform(zoom, 0, 0, zoom, x * (1 - zoom), y * (1 - zoom));
+  draw(new Pen(pen.context, pen.scale * zoom));
+  pen.context.restore();
+}
+
 /** @param {Pen} pen @param {Token} token @param {Point} at */
 export function drawToken(pen, token, at) {
+  legibly(pen, token, at, (near) => drawBody(near, token, at));
+}
+
+/** @param {Pen} pen @param {Token} token @param {Point} at */
+function drawBody(pen, token, at) {
   const { kind, span, traits } = token;
   const [shape, colour] = [outline(token, at), kind === "mark" ? SIGNS.located.colour : INK[kind]];
   const hollow = token.hiding || kind === "mark";
@@ -47,9 +63,8 @@ export function drawToken(pen, token, at) {
     pen.stroke(shape, hollow ? { colour, width: 2.5, dash: [6, 4], edged: true } : { colour: "#000b", width: 1.5 });
     const size = pen.scale * 0.42 * span ** 0.7;
     if (kind === "mark") pen.glyph(middle(at, span), SIGNS.located.outline, size * 1.3, colour);
-    else if (size > 5) pen.text(middle(at, span), initials(token.label), size, hollow ? colour : INK.night);
+    else pen.text(middle(at, span), initials(token.label), size, hollow ? colour : INK.night);
   });
-  if (pen.scale < 14) return;
   const size = pen.sized(0.44, 13, 24);
   const state = out || (traits.some((trait) => trait.includes("invisib")) && "sparkles");
   if (state) pen.icon([at[0] + 0.04, at[1] + 0.08], state, size, INK.paper);
@@ -61,7 +76,7 @@ export function drawToken(pen, token, at) {
  * @param {Pen} pen @param {{token: Token, at: Point}[]} placed
  */
 export function drawNames(pen, placed) {
-  if (pen.scale < 20) return;
+  if (pen.scale < LEAST_PIXELS) return;
   const size = pen.sized(0.3, 11, 16);
   const tall = (size * 1.4) / pen.scale;
   const taken = placed.map(({ token, at: [x, y] }) => [x + 0.1, y + 0.1, x + token.span - 0.1, y + token.span - 0.1]);
@@ -79,13 +94,17 @@ export function drawNames(pen, placed) {
 
 /** @param {Pen} pen @param {Token} token @param {Point} at */
 export function drawRing(pen, token, at, colour = INK.paper) {
-  pen.stroke(outline(token, at, 4.5 / pen.scale), { colour, width: 2.5, edged: true });
+  legibly(pen, token, at, (near) =>
+    near.stroke(outline(token, at, 4.5 / near.scale), { colour, width: 2.5, edged: true }),
+  );
 }
 
 /** @param {Pen} pen @param {Token} token @param {Point} at @param {Awareness} awareness */
 export function drawSign(pen, token, at, awareness) {
   const sign = SIGNS[awareness];
-  pen.badge([at[0] + token.span - 0.02, at[1] + 0.02], sign.outline, pen.sized(0.56, 14, 30), sign.colour, true);
+  legibly(pen, token, at, (near) =>
+    near.badge([at[0] + token.span, at[1]], sign.outline, near.sized(0.62, 16, 34), sign.colour, true),
+  );
 }
 
 /** Where someone was last known to be. @param {Pen} pen @param {Point} at @param {string | null} label */

@@ -67,10 +67,13 @@ function end() {
   line.value = "ended";
 }
 
-/** Resolves when the view shows what a command did, or when it is plain that the socket is behind. @param {number} version */
+/** Resolves when the view shows what a command did, or else opens a socket in place of one gone silent. @param {number} version */
 export function caughtUp(version) {
   return new Promise((resolve) => {
-    const patience = setTimeout(finish, 1500);
+    const patience = setTimeout(() => {
+      open();
+      finish();
+    }, 3000);
     const stop = view.subscribe((now) => now && now.version >= version && queueMicrotask(finish));
     function finish() {
       clearTimeout(patience);

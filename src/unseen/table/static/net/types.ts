@@ -99,7 +99,7 @@ export type GmView = {
   requests: { id: string; link: string; text: string; path: Point[] }[];
 };
 
-export type Between = { character: string; cover: string; concealment: string; squares: number | null };
+export type Between = { character: string; cover: string | null; concealment: string | null; squares: number | null };
 
 export type PlayerView = {
   role: "player";

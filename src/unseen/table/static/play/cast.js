@@ -1,8 +1,9 @@
 // Who is on this screen and which of them are selected, in one form for the GM and for players.
 
-import { reveal } from "../map/camera.js";
+import { camera, reveal } from "../map/camera.js";
 import { DOOR_OPEN, DRAWN_DOOR } from "../map/ground.js";
-import { halfway, middle, within } from "../map/points.js";
+import { apart, halfway, middle, within } from "../map/points.js";
+import { LEAST_PIXELS } from "../map/tokens.js";
 import { view } from "../net/connection.js";
 import { html } from "../ui/html.js";
 import { remembered } from "../ui/remembered.js";
@@ -75,7 +76,13 @@ export function who() {
 }
 
 /** Those that share the square, the topmost first. @param {Point} point */
-export const tokensAt = (point) => tokens.value.filter(({ at, span }) => at && within(point, at, span)).reverse();
+export function tokensAt(point) {
+  const standing = tokens.value.filter(({ at, span }) => at && within(point, at, span));
+  // From far off a token is drawn larger than its square.
+  const reach = LEAST_PIXELS / 2 / camera.peek().scale;
+  const drawn = tokens.value.filter(({ at, span }) => at && apart(point, middle(at, span)) < reach);
+  return (standing.length ? standing : drawn).reverse();
+}
 
 export const doors = computed(() => {
   const now = view.value;

@@ -41,7 +41,7 @@ export function Composer() {
       </details>
       ${isGm.value && html`<${Modifiers} step=${step} />`}
       <${Forecast} />
-      <div class="row wrap">
+      <div class="row wrap go">
         ${picks === "target" && targets()}
         ${picks === "door" && nearbyDoors(step)}
         ${!unaimed.value && html`<${Button} class="primary" onClick=${() => commit()}>${name} now<//>`}
@@ -66,7 +66,9 @@ function targets() {
 
 /** @param {Step} step */
 function nearbyDoors(step) {
-  const [x, y] = middle(selected.value[0]?.at ?? [0, 0], selected.value[0]?.span);
+  const [leader] = selected.value;
+  if (!leader?.at) return null;
+  const [x, y] = middle(leader.at, leader.span);
   return doors.value
     .filter((door) => door.open === (step.do === "close") && fromLeader(handle(door)) < 4)
     .map((door) => {

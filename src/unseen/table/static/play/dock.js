@@ -19,9 +19,9 @@ const PACES = [
 
 /** @param {string} verb @param {boolean} withOptions */
 function begin(verb, withOptions) {
-  const { picks, nobody } = VERBS[verb];
+  const { picks, nobody, byGm } = VERBS[verb];
   callOff();
-  if (!who() && !nobody) refuse("Select a creature first.");
+  if (!who() && !nobody && !byGm) refuse("Select a creature first.");
   else if (picks || withOptions) compose(verb);
   else play({ do: verb, who: who() });
 }

@@ -68,6 +68,6 @@ function drawLookouts(pen, answer, end) {
     const open = foe.cover === "none" && foe.concealment === "none";
     const colour = open ? INK.danger : INK.leaf;
     pen.line([middle(token.at, token.span), end], { colour, width: 2, dash: open ? [] : [7, 6] });
-    pen.text([token.at[0] + token.span / 2, token.at[1] - 16 / pen.scale], shelter(foe), 12, colour, INK.night);
+    pen.text([token.at[0] + token.span / 2, token.at[1] - 22 / pen.scale], shelter(foe), 12, colour, INK.night);
   }
 }

@@ -57,7 +57,7 @@ export function Forecast() {
 /** A line for each different way in which the actions are taken. @param {Leg[]} legs */
 function paces(legs) {
   const lines = legs.map(({ squares, action, stealth, modifiers }) => {
-    const changes = modifiers.map(({ value, reason }) => `${signed(value)} ${reason}`);
+    const changes = modifiers.map(({ value, reason }) => `${signed(value)}\u00a0${reason}`);
     const cost = [squares > 0 && feet(squares), action && `${action} action`].filter(Boolean).join(", ");
     return capital([cost, STEALTH[stealth], ...changes].filter(Boolean).join(" · "));
   });

@@ -15,6 +15,7 @@ import { capital, counted, percent } from "../ui/words.js";
 import { computed, signal } from "../vendor/signals.js";
 import { playScript } from "./acting.js";
 import { selected } from "./cast.js";
+import { callOff } from "./plan.js";
 
 /** @import { Point, Route } from "../net/types.js" */
 /** @import { Pen } from "../map/pen.js" */
@@ -51,6 +52,7 @@ export function routeTo(point) {
 
 /** @param {Overlay | null} name */
 export function showOverlay(name) {
+  callOff();
   overlay.value = name;
   destination.value = null;
 }
@@ -76,7 +78,7 @@ export function OverlayNote() {
     if (name === "sight") return html`<p>What <b>${token.label}</b> sees. The rest is blacked out.</p>`;
     if (name === "route") return routeNote(token.label, fresh.value);
     return html`
-      <p><b>${token.label}</b> unnoticed: 0 <span class="ramp" /> 100%</p>
+      <p><b>${token.label}</b> unnoticed: <span class="scale">0 <span class="ramp" /> 100%</span></p>
       <${Check} label="Arriving hidden" value=${sneaking.value} onValue=${(/** @type {boolean} */ on) => (sneaking.value = on)} />`;
   };
   return html`<div class="banner float" role="status">${note()}</div>`;

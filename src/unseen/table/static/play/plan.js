@@ -36,7 +36,7 @@ export function setGait(choice) {
 /** @returns {{step: Step, stride?: number} | null} */
 function intended() {
   const [step, to] = [draft.value, goal.value?.to];
-  if (step && VERBS[step.do].nobody) return { step };
+  if (step && (VERBS[step.do].nobody || (VERBS[step.do].byGm && !who()))) return { step };
   if (!selected.value.length || (!step && (!to || gait.value === "place"))) return null;
   const whole = { do: gait.value, ...step, who: who(), ...(to && { to }) };
   if (!to || whole.do === "attack") return { step: whole };

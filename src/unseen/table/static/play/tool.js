@@ -7,6 +7,7 @@ import { refuse } from "../ui/notices.js";
 import { batch, computed, signal } from "../vendor/signals.js";
 import { play } from "./acting.js";
 import { doors, select, selected, selection, tokens, tokensAt, who } from "./cast.js";
+import { overlay, routeTo } from "./overlays.js";
 import { commit, draft, goal } from "./plan.js";
 import { VERBS } from "./verbs.js";
 
@@ -130,11 +131,11 @@ export function playTool(special = () => false) {
       const door = doorAt(doors.value, point);
       // A token does not fill its square, so a door beside it can still be clicked.
       const atEdge = door?.from && door.to && offLine(point, door.from, door.to) < 0.15;
-      if ((!atEdge && selectAt(point, held)) || special(point)) return;
+      if ((!atEdge && selectAt(point, held)) || routeTo(point) || special(point)) return;
       if (door && who() && !keySquare.value) play({ ...working(door), who: who() });
       else planFor(point);
     },
-    aim: (point) => aiming() || planFor(point),
+    aim: (point) => aiming() || overlay.value === "route" || planFor(point),
     home: () => goal.value?.to ?? selected.value[0]?.at ?? undefined,
     cursor(point) {
       if (aiming()) return "crosshair";
@@ -145,8 +146,10 @@ export function playTool(special = () => false) {
   };
 }
 
-// The arrow keys start again from whoever is taken in hand.
+// A plan, and the arrow keys, start again from whoever is taken in hand.
 const leader = computed(() => selected.value[0]?.id);
 leader.subscribe(() => {
-  if (!goal.peek()?.held) keySquare.value = null;
+  if (goal.peek()?.held) return;
+  keySquare.value = null;
+  goal.value = null;
 });

@@ -9,6 +9,7 @@
  * @property {"target" | "at" | "to" | "door"} [picks] what a click on the map gives it
  * @property {boolean} [optional] it can do without that
  * @property {boolean} [gmOnly]
+ * @property {boolean} [byGm] with nobody selected, it is the GM's own doing
  * @property {boolean} [nobody] it takes no `who`
  * @property {import("../net/types.js").Keys} [first] keys that it starts with
  */
@@ -26,12 +27,19 @@ export const VERBS = {
     first: { kind: "melee" },
   },
   point_out: { name: "Point out", icon: "pointer", hotkey: "P", hint: "Tell allies where someone is", picks: "target" },
-  noise: { name: "Pebble", icon: "volume-2", hotkey: "N", hint: "Make a noise somewhere else", picks: "at" },
+  noise: {
+    name: "Pebble",
+    icon: "volume-2",
+    hotkey: "N",
+    hint: "Make a noise somewhere else",
+    picks: "at",
+    byGm: true,
+  },
   end_turn: { name: "End turn", icon: "check", hotkey: "E", hint: "End this creature's turn" },
-  sneak: { name: "Sneak", icon: "footprints", hint: "Move stealthily: climbing, or behind someone", picks: "to" },
+  sneak: { name: "Sneak", icon: "footprints", hint: "Move stealthily", picks: "to" },
   move: { name: "Move", icon: "move", hint: "Move openly", picks: "to" },
-  open: { name: "Open", icon: "door-open", hint: "Open a door", picks: "door" },
-  close: { name: "Close", icon: "door-closed", hint: "Close a door", picks: "door" },
+  open: { name: "Open", icon: "door-open", hint: "Open a door", picks: "door", byGm: true },
+  close: { name: "Close", icon: "door-closed", hint: "Close a door", picks: "door", byGm: true },
   snipe: { name: "Snipe", icon: "crosshair", hint: "Shoot, and stay hidden", picks: "target" },
   cast: { name: "Cast", icon: "sparkles", hint: "Cast a spell", picks: "target", optional: true },
   divert: { name: "Divert", icon: "drama", hint: "Bluff, to earn a chance to hide" },

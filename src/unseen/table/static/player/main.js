@@ -57,7 +57,7 @@ function TopBar() {
             token,
           ) => html`<${Button} class="quiet" pressed=${own.length > 1 && can.act ? selected.value.includes(token) : undefined}
             onClick=${(/** @type {MouseEvent} */ event) => show(token.id, event.shiftKey)}>
-            <${Chip} token=${token} />${token.label}${token.hiding && html`<em class="tag">hiding</em>`}
+            <${Chip} token=${token} />${token.label}${token.hiding && own.length === 1 && html`<em class="tag">hiding</em>`}
           <//>`,
         )}
         ${

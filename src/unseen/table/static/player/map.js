@@ -8,7 +8,7 @@ import { drawGhost, drawSign, drawTrail } from "../map/tokens.js";
 import { drawDoors, drawWalls } from "../map/walls.js";
 import { doors, selected, tokenOf } from "../play/cast.js";
 import { drawPlan, drawTokens } from "../play/figures.js";
-import { drawOverlay, drawRoute, routeTo } from "../play/overlays.js";
+import { drawOverlay, drawRoute } from "../play/overlays.js";
 import { drawPair } from "../play/pair.js";
 import { playTool } from "../play/tool.js";
 import { html } from "../ui/html.js";
@@ -21,10 +21,10 @@ import { player } from "./table.js";
 // A wedge is drawn this many squares long when its source is near, and twice that when it is not.
 const NEAR = 6;
 // Squares stay big enough to touch, however much is explored.
-const LEAST_PIXELS = 34;
+const TOUCHABLE = 34;
 const QUADRANTS = { E: 0, S: 1, W: 2, N: 3 };
 
-const tool = playTool(routeTo);
+const tool = playTool();
 const explored = onceEach((/** @type {number[][]} */ rows) => shapeOf(rows, (flags) => flags >= 0));
 const darkvision = onceEach((/** @type {string[]} */ rows) => shapeOf(rows, (level) => level === "0"));
 /** @type {Record<string, number[]>} */
@@ -38,7 +38,7 @@ function frame() {
   /** @param {number} start @param {number} length @param {number} pixels @param {number} [centre] */
   function span(start, length, pixels, centre) {
     if (centre === undefined) return [start, start + length];
-    const shown = Math.min(length, Math.max(1, pixels / LEAST_PIXELS));
+    const shown = Math.min(length, Math.max(1, pixels / TOUCHABLE));
     const first = Math.max(start, Math.min(centre + 0.5 - shown / 2, start + length - shown));
     return [first, first + shown];
   }

@@ -46,18 +46,28 @@ export function FeetField({ label, value, onValue, ...rest }) {
   return html`<${TextField} label="${label}, ft" inputmode="decimal" value=${shown} onValue=${read} ...${rest} />`;
 }
 
+/** Draws again once a choice is answered, so that a refused one springs back. @template T @param {(value: T) => unknown} onValue */
+function useAnswered(onValue) {
+  const [, setCount] = useState(0);
+  return async (/** @type {T} */ value) => {
+    await onValue(value);
+    setCount((count) => count + 1);
+  };
+}
+
 /**
  * `blank` words the choice of nothing, which is reported as null.
  * @param {{label: string, value?: string | null, choices: (string | [string, string])[], blank?: string,
  *   onValue: (value: string | null) => unknown}} props
  */
 export function Select({ label, value, choices, blank, onValue }) {
+  const choose = useAnswered(onValue);
   const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, spoken(choice)] : choice));
   return html`
     <label class="field">
       <span>${label}</span>
       <select aria-label=${label} value=${value ?? ""}
-        onChange=${(/** @type {Typed} */ event) => onValue(event.currentTarget.value || null)}>
+        onChange=${(/** @type {Typed} */ event) => choose(event.currentTarget.value || null)}>
         ${blank && html`<option value="">${blank}</option>`}
         ${pairs.map(([choice, words]) => html`<option key=${choice} value=${choice}>${words}</option>`)}
       </select>
@@ -66,10 +76,11 @@ export function Select({ label, value, choices, blank, onValue }) {
 
 /** @param {{label: string, hint?: string, value?: boolean, onValue: (value: boolean) => unknown}} props */
 export function Check({ label, hint, value, onValue }) {
+  const choose = useAnswered(onValue);
   return html`
     <label class="check">
       <input type="checkbox" checked=${Boolean(value)}
-        onChange=${(/** @type {Typed} */ event) => onValue(event.currentTarget.checked)} />
+        onChange=${(/** @type {Typed} */ event) => choose(event.currentTarget.checked)} />
       <span>${label}${hint && html`<small>${hint}</small>`}</span>
     </label>`;
 }

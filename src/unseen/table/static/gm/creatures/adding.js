@@ -23,7 +23,7 @@ export function addCreature(at) {
   openDialog("Add a creature", html`<${Adding} at=${at ?? middleOfView()} />`, true);
 }
 
-function middleOfView() {
+export function middleOfView() {
   const { map } = gm.value;
   if (!map) return undefined;
   const [x, y] = squareOf(toMap([screen.value.width / 2, screen.value.height / 2]));

@@ -6,7 +6,7 @@ import { Button } from "../../ui/controls.js";
 import { TextField } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
 import { creatureOf, edit, gm } from "../table.js";
-import { addCreature } from "./adding.js";
+import { addCreature, middleOfView } from "./adding.js";
 import { SheetForm } from "./sheet.js";
 
 /** @import { Creature } from "../../net/types.js" */
@@ -32,6 +32,12 @@ export function Roster() {
     </div>`;
 }
 
+/** One that has no square yet comes in where the GM is looking. @param {Creature} creature */
+function entrance({ name: who, at }) {
+  const square = !at && middleOfView();
+  return [...(square ? [{ who, do: "set", at: square }] : []), { who, do: "add" }];
+}
+
 /** @param {{chosen: Creature[]}} props */
 function Handling({ chosen }) {
   const who = chosen.map(({ name }) => name);
@@ -45,7 +51,7 @@ function Handling({ chosen }) {
   return html`
     <div class="row handling">
       <h3>${chosen.length > 1 ? `${chosen.length} selected` : who[0]}</h3>
-      ${offstage && html`<${Button} class="primary" onClick=${() => edit([{ who, do: "add" }])}>Bring in<//>`}
+      ${offstage && html`<${Button} class="primary" onClick=${() => edit(chosen.flatMap(entrance))}>Bring in<//>`}
       <${Button} icon="copy" label="Duplicate" hotkey="Control+D" onClick=${duplicate} />
       <${Button} icon="trash" label="Remove" hotkey="Delete Backspace" onClick=${() => edit([{ who, do: "remove" }])} />
     </div>`;

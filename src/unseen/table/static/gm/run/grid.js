@@ -5,12 +5,13 @@ import { askAbout, isAsked } from "../../play/pair.js";
 import { Segments } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
 import { remembered } from "../../ui/remembered.js";
-import { gm } from "../table.js";
+import { choices, gm } from "../table.js";
 
 /** @import { Token } from "../../map/tokens.js" */
 
 // With more columns than this there is room for signs only.
 const MOST_WORDED = 3;
+const MOST_IN_PLACE = 6;
 const way = remembered("grid", "party");
 const WAYS = [
   ["party", "Foes know"],
@@ -28,6 +29,11 @@ export function Grid() {
   const pairOf = (row, column) => (turned ? [column.id, row.id] : [row.id, column.id]);
   const columns = everyone ? tokens.value : party;
   const rows = tokens.value.filter((row) => columns.some((column) => awareness[row.id]?.[column.id]));
+  // In a list too long to show whole, whoever knows most comes to the top.
+  const known = (/** @type {string[]} */ [observer, subject]) =>
+    choices.value.awareness.indexOf(awareness[observer]?.[subject]);
+  const most = new Map(rows.map((row) => [row, Math.max(...columns.map((column) => known(pairOf(row, column))))]));
+  if (rows.length > MOST_IN_PLACE && !everyone) rows.sort((a, b) => Number(most.get(b)) - Number(most.get(a)));
   const worded = columns.length <= MOST_WORDED;
 
   /** @param {Token} row @param {Token} column */

@@ -4,7 +4,6 @@ import { doorAt } from "../../map/walls.js";
 import { ask } from "../../net/api.js";
 import { play } from "../../play/acting.js";
 import { doors, selected, who } from "../../play/cast.js";
-import { routeTo } from "../../play/overlays.js";
 import { gait } from "../../play/plan.js";
 import { playTool, working } from "../../play/tool.js";
 import { Button } from "../../ui/controls.js";
@@ -27,7 +26,6 @@ async function work(door) {
 }
 
 const base = playTool((point) => {
-  if (routeTo(point)) return true;
   const [door, light] = [doorAt(doors.value, point), lightAt(point)];
   if (light) changeLight(light, { lit: !light.lit }, light.lit ? "Douse a light" : "Light a light");
   else if (door && !(keySquare.value && who())) work(door);
@@ -46,7 +44,7 @@ function standing({ hiding, stealth_total, actions_left }) {
 
 export function Selection() {
   const chosen = selected.value.flatMap(({ id }) => creatureOf(id) ?? []);
-  if (!chosen.length) return html`<p class="chosen hint">Select a creature, or just drag one.</p>`;
+  if (!chosen.length) return html`<p class="chosen hint">Select or drag a creature.</p>`;
   const names = chosen.map(({ name }) => name);
   /** @param {string} trait @param {string} icon @param {string} label */
   function toggle(trait, icon, label) {

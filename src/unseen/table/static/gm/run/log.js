@@ -24,7 +24,7 @@ export function Log() {
     <ol class="log">
       ${entries.toReversed().map((entry, i) => html`<${LogEntry} key="${entry.n} ${!i}" entry=${entry} latest=${!i} />`)}
     </ol>
-    ${entries[0]?.n > 1 && html`<${Button} class="quiet" onClick=${readEarlier}>Earlier<//>`}`;
+    ${entries[0]?.n > 0 && html`<${Button} class="quiet" onClick=${readEarlier}>Earlier<//>`}`;
 }
 
 /** @param {{entry: Entry, latest: boolean}} props */

@@ -26,7 +26,14 @@ export function Mapless() {
             </div>
           </section>`,
         )}
-        ${!sides.length && html`<${Button} class="big" icon="user-plus" onClick=${() => addCreature()}>Add the first creature<//>`}
+        ${
+          !sides.length &&
+          html`<section class="stack">
+          <h2>Theatre of the mind</h2>
+          <p class="hint">Add the party and their foes. Then say what cover each has, and the referee does the rest.</p>
+          <${Button} class="big" icon="user-plus" onClick=${() => addCreature()}>Add the first creature<//>
+        </section>`
+        }
       </div>
       ${
         selected.value.length

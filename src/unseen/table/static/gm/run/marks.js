@@ -1,18 +1,16 @@
 // What the GM's map shows of play: who knows what, the latest moves, and where one was halted.
 import { INK } from "../../map/palette.js";
 import { tile } from "../../map/pen.js";
-import { drawSign, drawTrail } from "../../map/tokens.js";
-import { selected, tokenOf, tokens } from "../../play/cast.js";
+import { drawSign, drawTrail, LEAST_PIXELS } from "../../map/tokens.js";
+import { tokenOf, tokens } from "../../play/cast.js";
 import { computed } from "../../vendor/signals.js";
 import { choices, gm } from "../table.js";
 
 /** @import { Pen } from "../../map/pen.js" */
 
-/** The most that each creature knows of the selected sneaks, or else of the party and anyone in hiding. */
+/** The most that each creature knows of the party, or of anyone in hiding. */
 const signs = computed(() => {
-  const sneaks = (/** @type {typeof tokens.value} */ among) =>
-    among.filter(({ kind, hiding }) => kind === "party" || hiding);
-  const subjects = sneaks(selected.value).length ? sneaks(selected.value) : sneaks(tokens.value);
+  const subjects = tokens.value.filter(({ kind, hiding }) => kind === "party" || hiding);
   const scale = choices.value.awareness;
   return tokens.value.map((token) => {
     const known = subjects.map(({ id }) => gm.value.awareness[token.id]?.[id] ?? "unaware");
@@ -27,7 +25,8 @@ export function drawSigns(pen) {
   }
   for (const { name, at, span, side, hiding, noticed_by } of gm.value.creatures) {
     if (!at || !tokenOf(name) || !noticed_by.length || !(hiding || side === "party")) continue;
-    pen.text([at[0] + 0.02, at[1] + span - 0.2], "!", pen.sized(0.36, 11, 18), INK.night, INK.danger);
+    const left = at[0] + span / 2 - Math.max(span / 2, LEAST_PIXELS / 2 / pen.scale);
+    pen.text([left, at[1] + span - 0.2], "!", pen.sized(0.4, 12, 20), INK.night, INK.danger);
   }
 }
 

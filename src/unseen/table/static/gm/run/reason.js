@@ -35,7 +35,7 @@ export function Reason() {
 export function Rulings({ observer, subject }) {
   const { rulings, awareness } = gm.value;
   const ruling = rulings.find((one) => one.observer === observer && one.subject === subject);
-  const blank = hasMap.value ? "By map" : "As usual";
+  const blank = hasMap.value ? "By map" : "Not ruled";
   /** @param {string} key */
   const rule = (key) => (/** @type {string | null} */ value) => overrule(observer, subject, { [key]: value ?? "auto" });
   return html`

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import LAPTOP, Screen, Server, find_chromium, launch
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        why = "these tests need Chromium: put it on PATH, or name it in UNSEEN_CHROMIUM"
+        (pytest.fail if os.environ.get("UNSEEN_NEEDS_BROWSER") else pytest.skip)(why)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def table(browser, tmp_path):
+    """Starts a table: empty, or on a scene given as its text."""
+    started = []
+
+    def start(scene=None):
+        path = tmp_path / "scene.yaml"
+        path.write_text(scene or "", encoding="utf-8")
+        started.append(Server(tmp_path / "games", *([path] if scene else [])))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
+def screen(browser, table):
+    """Opens a link on a device. Any error in its console fails the test."""
+    opened = []
+
+    def open_link(url, device=LAPTOP):
+        opened.append(Screen(browser, url, device))
+        return opened[-1]
+
+    yield open_link
+    for each in opened:
+        each.context.close()
+    assert [error for each in opened for error in each.errors] == []
