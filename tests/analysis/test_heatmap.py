@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tests.generated import scene_data
 from unseen import BadInput
 from unseen.analysis.heatmap import heatmap
 from unseen.analysis.odds import odds
+from unseen.conformance.scenes import scene_data
 from unseen.formats.scene import scene_from
 from unseen.rulesets import NAMES
 

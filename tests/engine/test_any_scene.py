@@ -7,8 +7,8 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from tests.generated import scene_data
 from unseen import Game
+from unseen.conformance.scenes import scene_data
 from unseen.engine.play import play
 from unseen.model.step import Verb
 from unseen.report.data import ruling_data

@@ -1,11 +1,18 @@
 """Small random scenes whose scripts use every kind of step. The same arguments always give the same scene."""
 
-import random
-from typing import get_args
+from random import Random
+from typing import Any, get_args
 
-from unseen import BadInput, Game
+from unseen.formats.scene import scene_from
+from unseen.game import Game
+from unseen.model.creature import Creature
+from unseen.model.errors import BadInput
 from unseen.model.step import Verb
-from unseen.rulesets import ruleset
+from unseen.rulesets import ruleset_for
+
+Data = dict[str, Any]
+# What a scene has under `rules`: a name, or house rules written out.
+Written = str | Data
 
 WIDTH, HEIGHT = 9, 6
 GROUND = "." * 16 + '###::""==~,%'
@@ -21,19 +28,19 @@ THIEVERY = ("hide", "sneak", "divert", "snipe", "noise", "ready", "save", "act",
 KEPT_REFUSALS = 0.15
 
 
-def scene_data(seed: int, rules: str, mapped: bool, steps: int, dice: bool) -> dict:
+def scene_data(seed: int, rules: Written, mapped: bool, steps: int, dice: bool) -> Data:
     """A scene as plain data. Its first creature is `rogue`, of side `party`, and its second is `guard`, a foe.
 
     The script is tried out as it is written, and most steps that are refused are drawn again. With `dice`, each step
     gives exactly the dice that it rolls, so nothing is left to the seed. Without, it gives none.
     """
-    rng = random.Random(f"{seed} {rules} {mapped}")
+    rng = Random(f"{seed} {rules} {mapped}")
     data = _setting(rng, rules, mapped)
     data["creatures"] = _creatures(rng, data, dice)
     if not mapped:
         pairs = [(a, b) for a in data["creatures"] for b in data["creatures"] if a != b]
         data["between"] = [_between(rng, *pair) for pair in pairs if pair[1] == "rogue" or rng.random() < 0.5]
-    game, script = Game.build(data, seed=seed), []
+    game, script = Game.build(data, seed=seed), list[Data]()
     while len(script) < steps:
         step = _step(rng, game, data, dice)
         try:
@@ -48,14 +55,15 @@ def scene_data(seed: int, rules: str, mapped: bool, steps: int, dice: bool) -> d
     return data | {"script": script}
 
 
-def _sometimes(rng, **keys):
+def _sometimes(rng: Random, **keys: tuple[float, Any]) -> Data:
     """Each key is given as (chance, value)."""
     return {key: value for key, (chance, value) in keys.items() if rng.random() < chance}
 
 
-def _setting(rng, rules, mapped):
-    options = {name: rng.choice(option.choices) for name, option in ruleset(rules).book.options.items()}
-    data = {"rules": rules} | _sometimes(
+def _setting(rng: Random, rules: Written, mapped: bool) -> Data:
+    book = ruleset_for(scene_from({"rules": rules})).book
+    options = {name: rng.choice(option.choices) for name, option in book.options.items()}
+    data: Data = {"rules": rules} | _sometimes(
         rng,
         light=(0.6, rng.choice(["dim", "dim", "dark", "dark", "bright"])),
         noise=(0.3, rng.choice(["quiet", "moderate", "loud"])),
@@ -79,18 +87,18 @@ def _setting(rng, rules, mapped):
     return data
 
 
-def _squares(data, symbols='.:"~,%'):
+def _squares(data: Data, symbols: str = '.:"~,%') -> list[list[int]]:
     return [[x, y] for y, row in enumerate(data["map"].split()) for x, symbol in enumerate(row) if symbol in symbols]
 
 
-def _creatures(rng, data, dice):
+def _creatures(rng: Random, data: Data, dice: bool) -> Data:
     others = [("scout", "party"), ("warden", "watch"), ("hound", "watch"), ("ghoul", "wild"), ("cat", "neutral")]
     cast = [("rogue", "party"), ("guard", "watch"), *rng.sample(others, rng.randrange(4))]
     free = _squares(data) if "map" in data else []
     rng.shuffle(free)
     creatures = {}
     for name, side in cast:
-        creature = {"side": side, "stealth": rng.randint(2, 14), "perception": rng.randint(-2, 6)}
+        creature: Data = {"side": side, "stealth": rng.randint(2, 14), "perception": rng.randint(-2, 6)}
         creature |= _sometimes(
             rng,
             hiding=(0.6 if side in ("party", "wild") else 0.1, rng.choice([12, 18, 24, 20 if dice else "roll"])),
@@ -119,7 +127,7 @@ def _creatures(rng, data, dice):
     return creatures
 
 
-def _between(rng, observer, subject):
+def _between(rng: Random, observer: str, subject: str) -> Data:
     return {"observer": observer, "subject": subject} | _sometimes(
         rng,
         cover=(0.8, rng.choice(["none", "partial", "normal", "normal", "superior", "superior", "total"])),
@@ -128,14 +136,14 @@ def _between(rng, observer, subject):
     )
 
 
-def _step(rng, game, data, dice):
+def _step(rng: Random, game: Game, data: Data, dice: bool) -> Data:
     world, do = game.state.world, rng.choice(VERBS)
     names = list(world.tokens)
     who = "rogue" if rng.random() < (0.75 if do in THIEVERY else 0.15) else rng.choice(names)
     creature = world.tokens[who].creature
     other = rng.choice([name for name in names if name != who])
     foe = rng.choice(world.foes(who) or [other])
-    step = {"who": who, "do": do}
+    step: Data = {"who": who, "do": do}
     if do in ("end_round", "encounter") or (do in ("open", "close", "noise") and rng.random() < 0.15):
         del step["who"]
     elif do in ("hide", "sneak", "move", "search", "travel") and rng.random() < 0.12:
@@ -155,18 +163,18 @@ def _step(rng, game, data, dice):
     )
 
 
-def _way(rng, data, creature, foe):
+def _way(rng: Random, data: Data, creature: Creature, foe: str) -> Data:
     keys = _sometimes(rng, pace=(0.15, rng.choice(["run", "step"])), noisy=(0.05, True), reroll=(0.1, True))
     most = 1 if keys.get("pace") == "step" else rng.choice([2, 3, 5])
     if "map" not in data:
         relative = {rng.choice(["toward", "away_from"]): (0.4, foe)}
         return keys | {"squares": rng.randint(1, most)} | _sometimes(rng, ground=(0.1, "noisy"), **relative)
-    x, y = creature.at
+    x, y = creature.at or (0, 0)
     to = rng.choice([at for at in _squares(data) if 0 < max(abs(at[0] - x), abs(at[1] - y)) <= most] or [[x, y]])
     return keys | ({"path": [to]} if most == 1 else {"to": to})
 
 
-def _keys(rng, do, data, other, foe):
+def _keys(rng: Random, do: str, data: Data, other: str, foe: str) -> Data:
     somewhere = {"at": rng.choice(_squares(data))} if "map" in data else {}
     match do:
         case "hide":
@@ -199,9 +207,9 @@ def _keys(rng, do, data, other, foe):
     return {}
 
 
-def _change(rng, do, who, data, dice, newcomer):
+def _change(rng: Random, do: str, who: str, data: Data, dice: bool, newcomer: str | None) -> Data:
     somewhere = {"at": rng.choice(_squares(data))} if "map" in data else {}
-    changes = [{"who": who, "traits": [rng.choice([*TRAITS, "down"])]}, {"who": who, "carries": "torch"}]
+    changes: list[Data] = [{"who": who, "traits": [rng.choice([*TRAITS, "down"])]}, {"who": who, "carries": "torch"}]
     if do == "set":
         changes += [{"light": rng.choice(["dark", "dim", "normal"])}, {"noise": "loud"}, {"who": who, "stealth": 3}]
         changes += [{"who": who, "hiding": 17 if dice else rng.choice([17, "roll"])}, {"who": who, **somewhere}]

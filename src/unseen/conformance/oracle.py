@@ -1,13 +1,22 @@
 """Odds by brute force: every throw of the open dice, through real play."""
 
 import random
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
+from typing import TypeVar
 
-from tests.generated import scene_data
-from unseen.engine.play import play, start
+from unseen.conformance.scenes import Written, scene_data
+from unseen.engine.play import State, play, start
 from unseen.formats.scene import scene_from
+from unseen.model.scene import Scene
+from unseen.rules.contest import Die
 from unseen.rulesets import ruleset_for
+
+Result = TypeVar("Result")
+# The foes who have noticed, and whether any has suspected.
+Ending = tuple[frozenset[str], bool]
 
 
 class TooManyDice(Exception):
@@ -19,17 +28,17 @@ class _NeedsDie(Exception):
 
 
 class _Listed:
-    def __init__(self, faces):
+    def __init__(self, faces: Sequence[int]) -> None:
         self.faces = iter(faces)
 
-    def throw(self, who, die, sides):
-        return next(self.faces, None) or self.fail()
+    def throw(self, who: str, die: Die, sides: int) -> int:
+        face = next(self.faces, None)
+        if face is None:
+            raise _NeedsDie
+        return face
 
-    def fail(self):
-        raise _NeedsDie
 
-
-def throws(action, most, faces=()):
+def throws(action: Callable[[_Listed], Result], most: int, faces: Sequence[int] = ()) -> Iterator[tuple[Result, int]]:
     """Each result of `action(dice)`, with the number of dice that it took."""
     try:
         yield action(_Listed(faces)), len(faces)
@@ -40,7 +49,7 @@ def throws(action, most, faces=()):
             yield from throws(action, most, (*faces, face))
 
 
-def watching(scene, who):
+def watching(scene: Scene, who: Sequence[str]) -> Callable[[int, State, frozenset[str], bool], Ending]:
     """A function that adds, to who has noticed and who suspects, those who do so after the step with some index."""
     sides = {creature.name: creature.side for creature in scene.creatures}
     mine = [
@@ -52,7 +61,7 @@ def watching(scene, who):
     firsts = {name: next((i for i, names in enumerate(mine) if name in names), None) for name in who}
     earliest = min((first for first in firsts.values() if first is not None), default=0)
 
-    def after(index, state, noticed, suspected):
+    def after(index: int, state: State, noticed: frozenset[str], suspected: bool) -> Ending:
         world = state.world
         memories = [
             (foe, state.memory(foe, name).awareness)
@@ -67,32 +76,30 @@ def watching(scene, who):
     return after
 
 
-def enumerated(scene, who, most=3):
+def enumerated(scene: Scene, who: Sequence[str], most: int = 3) -> tuple[dict[Ending, Fraction], list[Fraction]]:
     """The chances of (foes who noticed, anyone suspected) at the end, and of being unnoticed after each step."""
     rules, after = ruleset_for(scene), watching(scene, who)
     games = [
-        (state, frozenset(), False, used, Fraction(1, 20**used))
+        (state, frozenset[str](), False, used, Fraction(1, 20**used))
         for state, used in throws(lambda dice: start(rules, scene, 0, dice), most)
     ]
     left = []
     for index, step in enumerate(scene.script):
-        merged = {}
+        merged: dict[Hashable, tuple[State, frozenset[str], bool, int, Fraction]] = {}
         for state, noticed, suspected, used, share in games:
-            for ruling, more in throws(
-                lambda dice, state=state, step=step: play(rules, state, step, dice), most - used
-            ):
+            for ruling, more in throws(partial(play, rules, state, step), most - used):
                 game = (ruling.after, *after(index, ruling.after, noticed, suspected), used + more)
                 key = (_key(ruling.after), *game[1:])
                 merged[key] = (*game, share / 20**more + (merged[key][-1] if key in merged else 0))
         games = list(merged.values())
-        left.append(sum(game[-1] for game in games if not game[1]))
-    ends = Counter()
+        left.append(sum((game[-1] for game in games if not game[1]), Fraction(0)))
+    ends: dict[Ending, Fraction] = defaultdict(Fraction)
     for _, noticed, suspected, _, share in games:
         ends[noticed, suspected] += share
     return ends, left
 
 
-def _key(state):
+def _key(state: State) -> Hashable:
     world = state.world
     memories = frozenset((s, o, memory) for s, row in state.memories.items() for o, memory in row.items())
     words = frozenset((o, s, word) for o, row in world.words.items() for s, word in row.items())
@@ -109,7 +116,7 @@ def _key(state):
     )
 
 
-def scene_with_open_dice(seed, rules, mapped, steps=8, opened=2):
+def scene_with_open_dice(seed: int, rules: Written, mapped: bool, steps: int = 8, opened: int = 2) -> Scene:
     """A generated scene in which all dice are given, but for the last few rolls of some creatures in some steps."""
     rng = random.Random(seed)
     data = scene_data(seed, rules, mapped, steps, dice=True)

@@ -1,0 +1,1 @@
+"""The conformance suite: what must hold under every ruleset, tried on generated scenes."""
