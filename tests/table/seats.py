@@ -31,7 +31,7 @@ class Seat:
     def __init__(self, url):
         self.url, parts = url, urlsplit(url)
         assert parts.hostname == LOOPBACK
-        self.port, self.path = parts.port, parts.path
+        self.port, self.path, self.address = parts.port, parts.path, (LOOPBACK, parts.port)
         self.connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=30)
 
     def __del__(self):

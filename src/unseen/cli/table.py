@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import ipaddress
 import sys
 import threading
@@ -60,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
         _announce(table, url, args.json)
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        # All that is loaded by now stays for good, so the garbage collector need not go over it during moves.
+        gc.freeze()
         with contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
     return 0

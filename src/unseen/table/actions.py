@@ -19,6 +19,8 @@ from unseen.table.position import Data, Grounds, Notice, Position
 
 GM = "GM"
 
+AllGrounds = Mapping[str, Mapping[str, Grounds]]
+
 
 class Said(Struct, frozen=True):
     text: str
@@ -51,6 +53,8 @@ class Entry(Struct, frozen=True):
     moves: tuple[Move, ...] = ()
     noticed: tuple[Notice, ...] = ()
     alert: Alert | None = None
+    # The characters that were told its one line.
+    told: tuple[str, ...] = ()
 
 
 class Action(NamedTuple):
@@ -91,7 +95,7 @@ def played(
         number=number,
         heading=replace(position.heading, preparing=False) if position.heading.preparing else position.heading,
         state=after,
-        grounds=_grounds(position.grounds, said),
+        grounds=_grounds(position.grounds, rulings, said),
         knowledge=learnt(rules, position.knowledge, before, after, number, rulings, deeds),
     )
     entry = Entry(
@@ -107,10 +111,10 @@ def played(
     return Action(now, entry, tuple(step_data(replace(r.step, dice=dict(r.dice))) for r in rulings))
 
 
-def noted(position: Position, title: str, said: Sequence[str] = ()) -> Action:
+def noted(position: Position, title: str) -> Action:
     """An action that is no step of the script. `position` has the change, and still its old number."""
     now = replace(position, number=position.number + 1)
-    return Action(now, Entry(now.number, now.world.round, title, lines=tuple(map(Said, said))))
+    return Action(now, Entry(now.number, now.world.round, title))
 
 
 def moves(ruling: Ruling) -> list[Moved]:
@@ -136,11 +140,17 @@ def _matters(state: State, observer: str, subject: str) -> bool:
     return tokens[subject].hiding or PARTY in (tokens[observer].creature.side, tokens[subject].creature.side)
 
 
-def _grounds(old: Mapping[str, Mapping[str, Grounds]], said: Sequence[Line]) -> Mapping[str, Mapping[str, Grounds]]:
+def _grounds(old: AllGrounds, rulings: Sequence[Ruling], said: Sequence[Line]) -> AllGrounds:
+    # A line about opportunity attacks says nothing of why the one knows of the other.
+    latest = {line.pair: line for line in said if not any(rule.endswith(".threat") for rule in line.rules)}
     rows: dict[str, dict[str, Grounds]] = {}
-    for line in said:
-        # A line about opportunity attacks says nothing of why the one knows of the other.
-        if line.pair and not any(rule.endswith(".threat") for rule in line.rules):
-            observer, subject = line.pair
-            rows.setdefault(subject, dict(old.get(subject, {})))[observer] = Grounds(line.text, line.rules)
+    for finding in (finding for ruling in rulings for finding in ruling.findings):
+        if line := latest.get((finding.observer, finding.subject)):
+            grounds = Grounds(line.text, line.rules)
+            # The log leaves out a reason that is obvious there, or that it has just given.
+            if finding.reason and not finding.checks and finding.reason.why not in line.text:
+                grounds = Grounds(f"{line.text.removesuffix('.')}: {finding.reason.why}.", (finding.reason.rule,))
+            if finding.subject not in rows:
+                rows[finding.subject] = dict(old.get(finding.subject, {}))
+            rows[finding.subject][finding.observer] = grounds
     return {**old, **rows} if rows else old

@@ -74,16 +74,15 @@ class Basis(NamedTuple):
             raise BadInput(f"{name} is not in play.")
         return name
 
-    def check_explored(self, square: Square) -> None:
-        if (known := self.known) is not None:
-            x, y = square[0] - known.left, square[1] - known.top
-            if not (0 <= x < known.width and 0 <= y < known.height) or known.ground[y][x] == UNEXPLORED:
-                raise Refusal(f"{square_text(square)} is unexplored", "all.movement")
+    def explored(self, square: Square) -> bool:
+        if (known := self.known) is None:
+            return True
+        x, y = square[0] - known.left, square[1] - known.top
+        return 0 <= x < known.width and 0 <= y < known.height and known.ground[y][x] != UNEXPLORED
 
     def with_way(self, step: Step) -> Step:
-        if step.to is not None:
-            self.check_explored(step.to)
-        return with_path(self.rules, self.ways, step)
+        """The way to an explored square keeps to explored ones. That to any other gropes, and hopes for floor."""
+        return with_path(self.rules, self.ways if step.to is None or self.explored(step.to) else self.state, step)
 
     def trip(self, step: Step, stride: int | None) -> list[Step]:
         """A step as the actions that it takes."""
@@ -175,6 +174,29 @@ def between(basis: Basis, observer: str, subject: str) -> Data:
         lines = world.board.cover_lines(world.tokens[observer].creature.space, world.tokens[subject].creature.space)
     return view_data(views(basis.rules, world, [(observer, subject)])[0]) | {
         "lines": [{"from": start, "to": end, "blocked": blocked} for start, end, blocked in lines]
+    }
+
+
+NO_ROUTE: Data = {"unnoticed": None, "optimal": False, "script": [], "path": []}
+
+
+def safest(basis: Basis, who: str, goal: Square, rounds: int) -> Data:
+    from unseen.analysis.route import route_from
+
+    if not basis.explored(goal):
+        raise Refusal(f"{square_text(goal)} is unexplored", "all.movement")
+    route = route_from(basis.rules, basis.ways, who, goal, rounds)
+    if route.unreachable:
+        raise Refusal(route.unreachable, "all.movement")
+    chance = route.unnoticed
+    if basis.unknown:
+        chance = odds_from(basis.rules, basis.ways, [*basis.unknown, *route.script], who).unnoticed
+    return {
+        "refused": None,
+        "unnoticed": float(chance.value),
+        "optimal": route.optimal and not basis.unknown,
+        "script": list(map(step_data, route.script)),
+        "path": [square for step in route.script for square in step.path or ([step.to] if step.to else [])],
     }
 
 

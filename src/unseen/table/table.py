@@ -98,8 +98,7 @@ class Table:
             if not played:
                 file.save(first.position, 0, seating)
         except BaseException:
-            file.close()
-            file.path.unlink(missing_ok=True)
+            file.abandon()
             raise
         return file
 

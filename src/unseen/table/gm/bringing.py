@@ -34,6 +34,16 @@ from unseen.table.position import Data, Position, read_step
 _SCENE = re.compile(rb"""^(?:\xef\xbb\xbf)?(?:rules\s*:|\s*["']rules["']\s*:\s*["'])""", re.IGNORECASE | re.MULTILINE)
 
 
+# An import's report speaks of flags and of a scene file's keys, for which the table has controls.
+_AT_THE_TABLE = {
+    r"; `-.*": "",
+    r"add them to the scene under `walls:`": "draw them on the map",
+    r"set `light: (\w+)`": r"set the general light to \1",
+    r"`light: (\w+)`": r"\1 light",
+    r" marked `closed: false`": " that the file leaves open",
+}
+
+
 class Upload(NamedTuple):
     data: bytes
     name: str
@@ -63,7 +73,10 @@ def scene_in(upload: Upload, rules: str | None) -> tuple[Scene, list[Finding]]:
                 raise
         else:
             scene, findings = assemble([found], rules)
-            return replace(scene, title=scene.title or file.stem), [*_findings(found), *findings]
+            return replace(scene, title=scene.title or file.stem), [
+                *_findings(found),
+                *filter(_for_the_table, findings),
+            ]
     try:
         text = io.TextIOWrapper(io.BytesIO(upload.data), "utf-8-sig").read()
     except UnicodeDecodeError:
@@ -74,7 +87,18 @@ def scene_in(upload: Upload, rules: str | None) -> tuple[Scene, list[Finding]]:
 
 def _findings(found: Imported) -> list[Finding]:
     of_sheets = [finding for sheet in found.sheets[:20] for finding in sheet.findings if finding.kind != "read"]
-    return [*(found.map.findings if found.map else ()), *of_sheets]
+    findings = (*(found.map.findings if found.map else ()), *of_sheets)
+    return [replace(finding, text=_reworded(finding.text)) for finding in findings]
+
+
+def _for_the_table(finding: Finding) -> bool:
+    return "`rules:`" not in finding.text
+
+
+def _reworded(text: str) -> str:
+    for words, instead in _AT_THE_TABLE.items():
+        text = re.sub(words, instead, text)
+    return text
 
 
 def under(scene: Scene, rules: str | None) -> Scene:

@@ -9,7 +9,7 @@ from unseen.engine.play import play
 from unseen.engine.referee import Refusal
 from unseen.model.errors import BadInput, suggestion
 from unseen.report.words import listed
-from unseen.table.actions import GM, Action, Entry, noted, played, ruled
+from unseen.table.actions import GM, Action, Entry, Said, noted, played, ruled
 from unseen.table.players.learning import told
 from unseen.table.position import Data, Position, read_step
 
@@ -28,18 +28,21 @@ def telling(position: Position, names: Sequence[str], text: str) -> Action:
     names = of_the_party(position, names)
     number, round = position.number + 1, position.world.round
     knowledge = {**position.knowledge, **{n: told(position.knowledge[n], number, round, [text]) for n in names}}
-    return noted(replace(position, knowledge=knowledge), f"The GM tells {listed(names)}", [text])
+    # Preparing wipes the players' logs at each change, which would now tell them of it.
+    heading = replace(position.heading, preparing=False)
+    action = noted(replace(position, heading=heading, knowledge=knowledge), f"The GM tells {listed(names)}")
+    return action._replace(entry=replace(action.entry, lines=(Said(text),), told=tuple(names)))
 
 
 def rewound(before: Position, history: Iterable[tuple[Entry, list[Data]]]) -> list[Action]:
-    """A player's move cut short where it was noticed, and then what other players have done since.
+    """A player's move cut short where it was noticed, and then what others have done and been told since.
 
     `history` starts with that move, and `before` is the position that it was played from.
     """
     (entry, steps), *later = history
     if entry.alert is None or entry.alert.square is None:
         raise Refusal("nobody noticed that move before its end", "all.gm")
-    if any(other.by == GM for other, _ in later):
+    if any(other.by == GM and not other.told for other, _ in later):
         raise Refusal("the GM has acted since that move; undo goes back past that", "all.gm")
     step, path = read_step(before.world, steps[0]), entry.moves[0].path
     # The seed gives the foes the same dice again. Only the movers' own can have been typed in.
@@ -48,6 +51,8 @@ def rewound(before: Position, history: Iterable[tuple[Entry, list[Data]]]) -> li
     title = f"The GM stops {listed(step.who)} at {square_text(entry.alert.square)}"
     actions = [played(before, ruled(before, [step]), title)]
     for other, its_steps in later:
+        if other.told:
+            actions.append(telling(actions[-1].position, other.told, other.lines[0].text))
         for data in its_steps:
             position = actions[-1].position
             again = read_step(position.world, data)

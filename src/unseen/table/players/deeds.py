@@ -61,10 +61,11 @@ def intended(basis: Basis, step: Step, stride: int | None, split: bool) -> list[
     for part in steps:
         state, rehearsal = rehearse(basis.rules, state, part)
     doors = [event.door for event in rehearsal.events if isinstance(event, Swung) and event.door]
-    if doors and step.at is not None and all(isinstance(part, int) for part in step.at):
-        # A square could also touch a secret door.
-        return [replace(step, at=handle_of(doors[0]))]
-    return steps
+    if not doors or step.at is None:
+        return steps
+    # A square could also touch a secret door, so the door that the player knows is named by a point on it.
+    x, y = handle_of(doors[0]) if all(isinstance(part, int) for part in step.at) else step.at
+    return [replace(step, at=(round(x, 2), round(y, 2)))]
 
 
 def meant(outlook: Outlook, step: Step) -> dict[str, str]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unseen.engine.lighting import Lighting, lighting
 from unseen.geometry.plane import Array
 from unseen.table.players.atlas import UNEXPLORED, ground_in, pieces_in, pooled
 from unseen.table.players.knowledge import Atlas
 from unseen.table.players.shown import KnownMap, KnownWall, Tile
-from unseen.table.players.sight import codes, sight_of, sight_rows
+from unseen.table.players.sight import SEEN, codes, sight_of, sight_rows
 from unseen.table.players.walls import LOOKS, joined
 from unseen.table.position import Position
 
@@ -23,6 +24,7 @@ KEPT = 32
 class Surroundings(NamedTuple):
     map: KnownMap
     rows: tuple[str, ...]
+    light: tuple[str, ...]
     # These two cover the whole map, and are never sent.
     sight: Array
     explored: Array
@@ -34,16 +36,18 @@ def surroundings(position: Position, names: Sequence[str]) -> Surroundings | Non
     if map is None or not atlases:
         return None
     sights = tuple([sight_of(position.rules, position.world, name) for name in names])
-    return _surroundings(atlases, sights, map.traced > 0, map.picture is not None)
+    return _surroundings(atlases, sights, lighting(position.rules, position.world))
 
 
 @lru_cache(maxsize=KEPT)
-def _surroundings(atlases: tuple[Atlas, ...], sights: tuple[bytes, ...], traced: bool, drawn: bool) -> Surroundings:
-    atlas = pooled(atlases, sights)
-    known = _known_map(atlas, traced, drawn)
+def _surroundings(atlases: tuple[Atlas, ...], sights: tuple[bytes, ...], lights: Lighting) -> Surroundings:
+    atlas, map = pooled(atlases, sights), lights.board.map
+    known = _known_map(atlas, map.traced > 0, map.picture is not None)
     sight = np.maximum.reduce([codes(sight, atlas.width) for sight in sights])
-    rows = sight_rows(sight[known.top : known.top + known.height, known.left : known.left + known.width])
-    return Surroundings(known, rows, sight, ground_in(atlas) != UNEXPLORED)
+    box = np.s_[known.top : known.top + known.height, known.left : known.left + known.width]
+    # Rock and doors are seen by the light on this side of them, whatever shines on the other.
+    plain = np.where(lights.board.standable()[box] & (sight[box] >= SEEN), lights.levels()[box] + SEEN, sight[box])
+    return Surroundings(known, sight_rows(sight[box]), sight_rows(plain), sight, ground_in(atlas) != UNEXPLORED)
 
 
 @lru_cache(maxsize=KEPT)
@@ -53,10 +57,10 @@ def _known_map(atlas: Atlas, traced: bool, drawn: bool) -> KnownMap:
     (left, right), (top, bottom) = _extent(explored.any(axis=0)), _extent(explored.any(axis=1))
     walls = [KnownWall((x0, y0), (x1, y1), *LOOKS[look]) for x0, y0, x1, y1, look in joined(pieces_in(atlas))]
     tiles = [
-        _tile(x, y, part)
+        _tile(x, y, explored)
         for y in range(top // TILE, -(-bottom // TILE) if drawn else 0)
         for x in range(left // TILE, -(-right // TILE))
-        if (part := tile_of(explored, x, y)).any()
+        if tile_of(explored, x, y).any()
     ]
     return KnownMap(
         left, top, right - left, bottom - top, ground[top:bottom, left:right].tolist(), walls, traced, tiles
@@ -68,13 +72,14 @@ def _extent(flags: Array) -> tuple[int, int]:
     return (int(found[0]), int(found[-1]) + 1) if len(found) else (0, 0)
 
 
-def tile_of(explored: Array, x: int, y: int) -> Array:
-    """Which squares of a tile are explored. It is whole even at the map's edge."""
-    part, found = explored[y * TILE : (y + 1) * TILE, x * TILE : (x + 1) * TILE], np.zeros((TILE, TILE), bool)
-    found[: part.shape[0], : part.shape[1]] = part
+def tile_of(explored: Array, x: int, y: int, margin: int = 0) -> Array:
+    """Which squares of a tile, and of a margin round it, are explored. It is whole even at the map's edge."""
+    left, top, size = x * TILE - margin, y * TILE - margin, TILE + 2 * margin
+    part, found = explored[max(top, 0) : top + size, max(left, 0) : left + size], np.zeros((size, size), bool)
+    found[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
     return found
 
 
 def _tile(x: int, y: int, explored: Array) -> Tile:
-    version = hashlib.blake2b(explored.tobytes(), digest_size=6).hexdigest()
+    version = hashlib.blake2b(tile_of(explored, x, y, margin=1).tobytes(), digest_size=6).hexdigest()
     return Tile(f"tiles/{x}/{y}?v={version}", (x * TILE, y * TILE, (x + 1) * TILE, (y + 1) * TILE))

@@ -68,7 +68,7 @@ def imagined(view: PlayerView, position: Position) -> Basis:
         world = World(Setting(map, turns="open"), tokens, round=view.round).overruled(between)
         return State(world, 0, memories, dict.fromkeys(tokens, 10))
 
-    plain, walled = _maps(view.map, view.sight or ()) if view.map else (None, None)
+    plain, walled = _maps(view.map, view.light or ()) if view.map else (None, None)
     # A player is not told its own Stealth die, so for the odds that die is rolled afresh.
     hiders = tuple(character.id for character in view.characters if character.hiding)
     unknown = (Step("set", hiders, creature_keys={"hiding": "roll"}),) if hiders else ()
@@ -88,7 +88,7 @@ def _stand_in(seen: Seen) -> Creature:
 
 
 @lru_cache(maxsize=8)
-def _maps(known: KnownMap, sight: tuple[str, ...]) -> tuple[Map, Map]:
+def _maps(known: KnownMap, light: tuple[str, ...]) -> tuple[Map, Map]:
     """The map with the unexplored as floor; and for finding ways, the same with it walled off."""
     ground = np.array(known.ground, int).reshape(known.height, known.width)
     explored = ground != UNEXPLORED
@@ -101,7 +101,7 @@ def _maps(known: KnownMap, sight: tuple[str, ...]) -> tuple[Map, Map]:
         for kind, flag in PAINTS.items():
             yield Area(squares(explored & (ground & flag.value > 0)), kind)
         yield Area(squares(explored & (ground & OPEN > 0)), "open-door")
-        letters = np.frombuffer("".join(sight).encode(), np.uint8).reshape(ground.shape)
+        letters = np.frombuffer("".join(light).encode(), np.uint8).reshape(ground.shape)
         for index, level in enumerate(LEVELS):
             yield Area(squares(letters == ord(str(index))), level)
 

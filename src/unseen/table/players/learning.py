@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from unseen.engine.courses import square_text
 from unseen.engine.events import Moved
+from unseen.engine.lighting import lighting
 from unseen.engine.play import Ruling, State
 from unseen.engine.world import World
 from unseen.model.creature import PARTY
@@ -66,7 +67,7 @@ def learnt(
 ) -> dict[str, Knowledge]:
     """`deeds` are the steps as their doers know them, and `rulings` what really came of them."""
     stirred = [subject for subject, row in after.memories.items() if row is not before.memories.get(subject)]
-    found = {}
+    same_scenery, found = _same_scenery(rules, before.world, after.world), {}
     for name, token in after.world.tokens.items():
         if token.creature.side != PARTY:
             continue
@@ -79,11 +80,15 @@ def learnt(
         new, texts = _after_deeds(rules, old or Knowledge(), before.world, name, deeds)
         if old is None or _declared_anew(before.world, name, rulings):
             new = replace(new, belief=declared(new.belief, token.creature))
-        texts += sorted(text for change in changes for text in _news(after.world, *change))
+        news = sorted(text for change in changes for text in _news(after.world, *change))
+        searched = any(step.do == "search" and name in step.who for step in deeds)
+        texts += news or (["You notice nothing new."] if searched else [])
         new = replace(
             told(new, number, before.world.round, texts),
             ghosts=_ghosts(new.ghosts, after, name, changes),
-            atlas=_atlas(rules, old.atlas if old else None, before.world, after.world, name, rulings),
+            atlas=old.atlas
+            if old is not None and same_scenery and _stayed(name, before.world, after.world)
+            else _atlas(rules, old.atlas if old else None, before.world, after.world, name, rulings),
         )
         found[name] = old if old is not None and new == old else new
     return found
@@ -151,6 +156,17 @@ def _ghosts(ghosts: tuple[Ghost, ...], state: State, name: str, changes: Sequenc
             label = label_of(state.world.tokens[subject].creature) if was.awareness == "seen" else None
             kept.append(Ghost(subject, now.last_known, label, round))
     return tuple(kept)
+
+
+def _same_scenery(rules: Ruleset, before: World, after: World) -> bool:
+    """The same walls, doors and light."""
+    map = after.setting.map
+    return map is before.setting.map and (map is None or lighting(rules, before) is lighting(rules, after))
+
+
+def _stayed(name: str, before: World, after: World) -> bool:
+    """A creature that has moved is a new object, even if it came back."""
+    return before.tokens[name].creature is after.tokens[name].creature
 
 
 def _atlas(

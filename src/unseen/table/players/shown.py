@@ -134,7 +134,9 @@ class PlayerView(Struct, frozen=True, kw_only=True):
     wedges: tuple[Wedge, ...]
     ghosts: tuple[LastKnown, ...]
     map: KnownMap | None
+    # The squares in sight, lit as the characters' own eyes have them, and as ordinary eyes would.
     sight: tuple[str, ...] | None
+    light: tuple[str, ...] | None
     order: Turns | None
     waiting: tuple[Waiting, ...]
     log: tuple[Logged, ...]

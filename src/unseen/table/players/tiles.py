@@ -2,36 +2,68 @@
 
 import io
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from threading import Lock
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from unseen.formats.maps.artwork import open_picture, picture_bytes
 from unseen.geometry.plane import Array
 from unseen.model.errors import BadInput
 from unseen.model.map import Picture
-from unseen.table.players.ground import TILE
+from unseen.table.players.ground import TILE, tile_of
+from unseen.table.players.shown import KnownWall
 
 # Pixels to a square, and in the whole of a scaled picture.
 FINEST = 70
 MOST_PIXELS = 50_000_000
 
+# Where a wall runs through a square, it is cut into this many grains across, of which a few show the wall itself.
+GRAINS = 16
+WALL_FACE = 3
+
 _DECODING = Lock()
 
 
-def tile_image(picture: Picture, width: int, height: int, x: int, y: int, explored: Array) -> bytes:
-    """A WebP. Squares are blanked before it is compressed, so nothing of them bleeds into the rest."""
+def tile_image(
+    picture: Picture, width: int, height: int, x: int, y: int, explored: Array, walls: Sequence[KnownWall]
+) -> bytes:
+    """A WebP. The rest is blanked before it is compressed, so nothing of it bleeds into what is shown."""
     with _DECODING:
         art = _scaled(picture, width, height)
     square = art.width // width
     size = TILE * square
     pixels = np.asarray(art.crop((x * size, y * size, (x + 1) * size, (y + 1) * size)).convert("RGBA"))
-    shown = explored.repeat(square, axis=0).repeat(square, axis=1)
+    grain = np.arange(size) * GRAINS // square
+    shown = _shown(x, y, explored, walls)[grain[:, None], grain]
     file = io.BytesIO()
     Image.fromarray(pixels * shown[..., None]).save(file, "WEBP", quality=85, method=2)
     return file.getvalue()
+
+
+def _shown(x: int, y: int, explored: Array, walls: Sequence[KnownWall]) -> Array:
+    """The explored squares, less any part of one that a wall cuts off from the middle of them all."""
+    squares = tile_of(explored, x, y, margin=1)
+    inside = squares.repeat(GRAINS, axis=0).repeat(GRAINS, axis=1)
+    lines = Image.new("1", inside.shape)
+    pen, left, top = ImageDraw.Draw(lines), x * TILE - 1, y * TILE - 1
+    for wall in walls:
+        if wall.kind in ("wall", "door", "curtain") and not wall.open:
+            pen.line([((px - left) * GRAINS, (py - top) * GRAINS) for px, py in (wall.start, wall.end)], 1)
+    clear, reached = inside & ~np.asarray(lines), np.zeros(inside.shape, bool)
+    reached[GRAINS // 2 :: GRAINS, GRAINS // 2 :: GRAINS] = squares
+    for _ in range(2 * GRAINS):
+        reached = _grown(reached) & clear
+    for _ in range(WALL_FACE):
+        reached = _grown(reached) & inside
+    return reached[GRAINS:-GRAINS, GRAINS:-GRAINS]
+
+
+def _grown(flags: Array) -> Array:
+    around = np.pad(flags, 1)
+    return np.asarray(flags | around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
 
 
 @lru_cache(maxsize=1)

@@ -66,6 +66,7 @@ def outlook(position: Position, seating: Seating, link: Link) -> Outlook:
         ghosts=tuple(sorted(ghosts, key=json.encode)),
         map=around.map if around else None,
         sight=around.rows if around else None,
+        light=around.light if around else None,
         order=_turns(position.order, in_order),
         waiting=tuple([Waiting(asked.text, asked.path) for asked in seating.requests if asked.link == link.id]),
         log=tuple([Logged(name, note.round, note.text) for name, note in notes[-NOTES:]]),
@@ -105,11 +106,10 @@ def _perceived(state: State, own: Sequence[str]) -> tuple[list[Seen], list[Mark]
         if sighted := [memory for _, memory in noticing if memory.awareness == "seen"]:
             creature = state.world.tokens[subject].creature
             seen.append(_seen(creature, _square(sighted[0].last_known), by, _apart(state, subject, by)))
-        else:
-            # One character's mark and another's wedge both stay, or they would be known for one creature.
-            wedges |= {Wedge(name, m.bearing.quadrant, m.bearing.near) for name, m in knowing if m.bearing}
-            if noticing:
-                marks.append(Mark(subject, _square(noticing[0][1].last_known), by, _apart(state, subject, by)))
+        elif noticing:
+            marks.append(Mark(subject, _square(noticing[0][1].last_known), by, _apart(state, subject, by)))
+        # One character's wedge stays though another has found the creature, or the two would be known for one.
+        wedges |= {Wedge(name, m.bearing.quadrant, m.bearing.near) for name, m in knowing if m.bearing}
     return seen, marks, wedges, suspicious
 
 

@@ -70,10 +70,20 @@ class GameFile:
             # It holds the links' secrets.
             path.touch(0o600, exist_ok=False)
             file = cls(path)
-            file._make_durable()
         except (OSError, sqlite3.Error) as problem:
             raise _not_saved(path, problem) from None
+        try:
+            file._make_durable()
+        except sqlite3.Error as problem:
+            file.abandon()
+            raise _not_saved(path, problem) from None
         return file
+
+    def abandon(self) -> None:
+        """Remove a new file that could not be made into a game."""
+        self.close()
+        for ending in ("", "-wal", "-journal"):
+            self.path.with_name(self.path.name + ending).unlink(missing_ok=True)
 
     @classmethod
     def open(cls, path: Path) -> "GameFile":

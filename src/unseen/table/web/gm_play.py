@@ -156,3 +156,10 @@ async def heatmap(call: Call, query: bodies.Heat) -> Data:
     """For each square, the chance of hiding there unnoticed."""
     basis = Basis.of(call.table.position)
     return await call.aside(questions.heat, basis, basis.in_play(query.who), query.sneaking)
+
+
+@GM.post("/route", questions.NO_ROUTE)
+async def route(call: Call, body: bodies.Goal) -> Data:
+    """The safest way to a square, as steps for `trips`."""
+    basis = Basis.of(call.table.position)
+    return await call.aside(questions.safest, basis, basis.in_play(body.who), body.to, body.rounds)

@@ -123,6 +123,12 @@ async def heatmap(call: Call, query: bodies.Heat) -> Data:
     return await call.aside(questions.heat, *_for_odds(call, query.who), query.sneaking)
 
 
+@PLAYER.post("/route", questions.NO_ROUTE)
+async def route(call: Call, body: bodies.Goal) -> Data:
+    """The safest way through explored squares, past the foes that are known."""
+    return await call.aside(questions.safest, *_for_odds(call, body.who), body.to, body.rounds)
+
+
 @PLAYER.get("/tiles/{x:int}/{y:int}")
 async def tile(call: Call) -> Response:
     """A tile of the map's artwork, with the unexplored squares cut out."""
@@ -130,7 +136,7 @@ async def tile(call: Call) -> Response:
 
     position, x, y = call.table.position, call.part("x"), call.part("y")
     map, around = position.world.setting.map, surroundings(position, call.link.holds(position.knowledge))
-    if map is None or map.picture is None or around is None or not (shown := tile_of(around.explored, x, y)).any():
+    if map is None or map.picture is None or around is None or not tile_of(around.explored, x, y).any():
         raise Missing("Nothing is known there.")
-    image = await call.aside(tile_image, map.picture, map.width, map.height, x, y, shown)
+    image = await call.aside(tile_image, map.picture, map.width, map.height, x, y, around.explored, around.map.walls)
     return Response(image, media_type="image/webp")

@@ -37,7 +37,9 @@ def lan_address(adapters: Iterable[ifaddr.Adapter] | None = None) -> str:
 def listen(address: str, port: int | None) -> socket.socket:
     """With no port given, the usual one, or any if another table has that."""
     try:
-        return socket.create_server((address, USUAL_PORT if port is None else port), backlog=512)
+        listener = socket.create_server((address, USUAL_PORT if port is None else port), backlog=512)
+        # Unless the protocol is named, asyncio leaves Nagle's algorithm on, and each answer waits 40 ms.
+        return socket.socket(proto=socket.IPPROTO_TCP, fileno=listener.detach())
     except OSError as problem:
         if port is None:
             return listen(address, 0)
@@ -50,6 +52,8 @@ def server_for(table: Table) -> uvicorn.Server:
     machine = socket.gethostname().removesuffix(".local")
     config = uvicorn.Config(
         application(table, ["localhost", *((machine, f"{machine}.local") if table.lan else ())]),
+        # Unlike the quicker parser, this one refuses endless headers.
+        http="h11",
         ws="websockets-sansio",
         ws_max_size=SOCKET_BYTES,
         ws_per_message_deflate=False,

@@ -1,0 +1,154 @@
+"""The table's server, in a process of its own, with 36 creatures, 2,000 walls and 20 lights.
+
+A move is a sneak of three to six squares by one of eight thieves, over ground that is new to it, sent over HTTP and
+stored on disk before it is answered. The peer is shapely, with its walls prepared, on the 16 lines between the corners
+of every pair of creatures, and nothing else. Our times are medians, since each move can be made only once.
+"""
+
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import combinations
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+from msgspec.structs import replace
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.uri import parse_uri
+
+from benchmarks.geometry import POINTS, prepared_walls, shapely_lines
+from benchmarks.harness import Options, Row, timed
+from benchmarks.maps import dungeon, places
+from tests.table.seats import Seat, command
+from unseen.board import board_of
+from unseen.formats.scene import scene_text
+from unseen.model.creature import Creature
+from unseen.model.map import Light, Space
+from unseen.model.scene import Scene, Setting
+
+THIEVES = 8
+ACTIONS = 5_000
+SAMPLE = 120
+
+
+def large_scene() -> Scene:
+    map = dungeon(100, 100, 2000)
+    spots = places(map, 56)
+    thieves = [Creature(f"thief {n}", "party", at=at[:2], stealth=9, hiding=20) for n, at in enumerate(spots[:THIEVES])]
+    guards = [Creature(f"guard {n}", "watch", at=at[:2], perception=n % 8) for n, at in enumerate(spots[THIEVES:36])]
+    lights = tuple(Light((at.x + 0.5, at.y + 0.5)) for at in spots[36:])
+    return Scene("pf1-house", (*thieves, *guards), Setting(replace(map, lights=lights), light="dim"))
+
+
+def sneaks(scene: Scene) -> Iterator[tuple[dict, dict]]:
+    """A step that puts a thief somewhere on the map, hiding, and a sneak from there that meets nobody."""
+    assert scene.setting.map is not None
+    rng, board = Random(1), board_of(scene.setting.map)
+    stands = {creature.name: creature.space[:2] for creature in scene.creatures}
+    while True:
+        name, x, y = f"thief {rng.randrange(THIEVES)}", rng.randrange(board.width), rng.randrange(board.height)
+        goal, taken = (x + rng.randint(-5, 5), y + rng.randint(-5, 5)), set(stands.values())
+        near = np.zeros((board.height, board.width), bool)
+        near[max(y - 6, 0) : y + 7, max(x - 6, 0) : x + 7] = True
+        path = board.way(Space(x, y), goal, "alternating", avoid=taken, within=near)
+        if path and (x, y) not in taken and 3 <= board.walk(Space(x, y), path, "alternating") <= 6:
+            stands[name] = goal
+            yield {"who": name, "do": "set", "at": (x, y), "hiding": 20}, {"who": name, "do": "sneak", "path": path}
+
+
+class Screen:
+    """A socket that is read on the benchmark's own thread, so that the client adds little to the time."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._protocol = ClientProtocol(parse_uri(f"ws{seat.url.removeprefix('http')}/socket"), max_size=None)
+        self._socket = socket.create_connection(seat.address, timeout=30)
+        self._protocol.send_request(self._protocol.connect())
+        self._waiting = 0
+        self.wait()
+
+    def wait(self) -> None:
+        while not self._waiting:
+            self._socket.sendall(b"".join(self._protocol.data_to_send()))
+            self._protocol.receive_data(self._socket.recv(1 << 20))
+            events = self._protocol.events_received()
+            self._waiting += sum(isinstance(event, Frame) and event.opcode == Opcode.TEXT for event in events)
+        self._waiting -= 1
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+def move_time(gm: Seat, steps: tuple[dict, dict], screens: list[Screen]) -> float:
+    """Only the second step is timed."""
+    for step in steps:
+        start = perf_counter()
+        answer = gm.ask("POST", "steps", step)
+        for screen in screens:
+            screen.wait()
+        taken = perf_counter() - start
+        assert answer.json()["refused"] is None
+    return taken
+
+
+def cover_lines_time(scene: Scene) -> float:
+    assert scene.setting.map is not None
+    walls = prepared_walls(scene.setting.map)
+    ends = np.array(list(combinations([creature.space[:2] for creature in scene.creatures], 2)))
+    starts, stops = ends[:, 0, None, None] + POINTS[:4, None], ends[:, 1, None, None] + POINTS[:4]
+    return timed(lambda: shapely_lines(walls, starts, stops), repeats=9)
+
+
+def resident_bytes(process: int) -> int | None:
+    """Only Linux says so simply."""
+    status = Path(f"/proc/{process}/status")
+    return int(status.read_text().partition("VmRSS:")[2].split()[0]) * 1024 if status.exists() else None
+
+
+def rows(options: Options) -> Iterator[Row]:
+    scene = large_scene()
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        path = Path(folder, "large.yaml")
+        path.write_text(scene_text(scene), encoding="utf-8")
+        yield from _screens(scene, path, stack)
+        yield from _long_game(scene, path, stack)
+
+
+def _screens(scene: Scene, path: Path, stack: ExitStack) -> Iterator[Row]:
+    """Three tables play the same moves by turns, so that whatever else the machine is doing slows them alike."""
+    tables = []
+    for screens in (0, 1, 1 + THIEVES):
+        _, links = stack.enter_context(command(path.parent / f"games {screens}", path, "--seed", 1))
+        gm = Seat(links["gm"])
+        # Now every player is sent every move.
+        gm.do("sharing", {"allies": True})
+        players = [Screen(Seat(url)) for url in links["players"].values()] if screens > 1 else []
+        tables.append((gm, [*players, Screen(gm)] if screens else [], list[float]()))
+    for step, _ in zip(sneaks(scene), range(SAMPLE), strict=False):
+        for gm, watching, times in tables:
+            times.append(move_time(gm, step, watching))
+    bare, alone, shared = (median(times) for _, _, times in tables)
+    for _, watching, _ in tables:
+        for screen in watching:
+            screen.close()
+    yield Row("a move over HTTP, stored, large scene", bare, cover_lines_time(scene), "shapely, all cover lines", 1)
+    yield Row(f"that move on the GM's and {THIEVES} players' screens", shared, alone, "on the GM's alone", 0.5)
+
+
+def _long_game(scene: Scene, path: Path, stack: ExitStack) -> Iterator[Row]:
+    process, links = stack.enter_context(command(path.parent / "long", path, "--seed", 1))
+    gm, moves, memory = Seat(links["gm"]), sneaks(scene), {}
+    for count in range(2, ACTIONS + 1, 2):
+        move_time(gm, next(moves), [])
+        if count in (ACTIONS // 5, ACTIONS // 2, ACTIONS):
+            memory[count] = resident_bytes(process.pid)
+    young = Seat(stack.enter_context(command(path.parent / "young", path, "--seed", 1))[1]["gm"])
+    pairs = zip(moves, sneaks(scene), range(SAMPLE), strict=False)
+    late, early = zip(*((move_time(gm, a, []), move_time(young, b, [])) for a, b, _ in pairs), strict=True)
+    yield Row(f"a move after {ACTIONS:,} actions", median(late), median(early), "in a new game", 0.95)
+    for count, resident in memory.items():
+        yield Row(f"the server after {count:,} actions", peak_bytes=resident)

@@ -1,0 +1,23 @@
+import pytest
+
+from tests.table.seats import Host
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("UNSEEN_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def host(tmp_path_factory):
+    host = Host(tmp_path_factory.mktemp("games"))
+    yield host
+    host.close()
+
+
+@pytest.fixture(scope="session")
+def twin(tmp_path_factory):
+    """A second table, which rolls as the first does."""
+    host = Host(tmp_path_factory.mktemp("games"))
+    yield host
+    host.close()

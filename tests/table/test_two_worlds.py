@@ -1,0 +1,53 @@
+"""A player gets the same bytes from two games that differ only in what that player does not know."""
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from tests.table.worlds import Differ, compare
+from unseen.rulesets import NAMES
+from unseen.table.players import view
+from unseen.table.questions import Basis
+from unseen.table.web import players, socket
+
+
+@pytest.mark.parametrize("mapped", [True, False])
+@pytest.mark.parametrize("rules", NAMES)
+def test_unperceived_foes_walls_and_lights_change_no_byte(host, twin, rules, mapped):
+    compared = []
+
+    @settings(
+        max_examples=2, derandomize=True, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck
+    )
+    @given(st.integers(0, 10**6))
+    def play(seed):
+        compared.append(compare([host, twin], seed, rules, mapped))
+
+    play()
+    assert sum(compared) >= 3, "the games parted too soon to show anything"
+
+
+def _a_count_of_foes(monkeypatch):
+    character = view._character
+    monkeypatch.setattr(
+        view,
+        "_character",
+        lambda at, name, *rest: replace(character(at, name, *rest), stealth=len(at.world.foes(name))),
+    )
+
+
+def _true_world(monkeypatch):
+    monkeypatch.setattr(players, "imagined", lambda seen, position: Basis.of(position))
+
+
+def _a_push_for_every_action(monkeypatch):
+    message = socket.Screen.message
+    monkeypatch.setattr(socket.Screen, "message", lambda self, seen: message(self, seen) or '{"type":"change"}')
+
+
+@pytest.mark.parametrize("plant", [_a_count_of_foes, _true_world, _a_push_for_every_action])
+def test_a_planted_leak_is_caught(host, twin, monkeypatch, plant):
+    plant(monkeypatch)
+    with pytest.raises(Differ):
+        compare([host, twin], 1, "dnd4e", mapped=True)

@@ -1,0 +1,172 @@
+"""Two games that differ only in what the rogue does not know, played side by side."""
+
+import copy
+import random
+
+from unseen.conformance.scenes import HEIGHT, WIDTH, scene_data
+from unseen.table.players.deeds import GM_KEYS, VERBS
+
+LURKERS = ("lurker", "assassin", "watcher")
+END = "That is all."
+
+
+def scenes(seed, rules, mapped):
+    """The plain game, the one with more in it, and the script for both."""
+    plain = scene_data(seed, rules, mapped, steps=12, dice=False)
+    script, rng = plain.pop("script"), random.Random(seed)
+    for name, creature in plain["creatures"].items():
+        creature["label"] = f"a {name}"
+    haunted = copy.deepcopy(plain)
+    if mapped:
+        rows = plain["map"].split()
+        plain["map"] = "".join(f"{row}#\n" for row in rows)
+        # Behind the east wall there is another wing, with its own doors and lights.
+        haunted["map"] = "".join(f"{row}#..{rng.choice('.#+~')}.\n" for row in rows)
+        haunted.setdefault("lights", []).append({"at": [WIDTH + 2, 1], "kind": "bonfire"})
+        # The same wall in both, but in one it has a secret door and goes on out of sight.
+        top = [{"from": [0, 0], "to": [WIDTH, 0]}]
+        cuts = [{"from": [0, 0], "to": [2.3, 0]}, {"from": [2.3, 0], "to": [3.4, 0], "kind": "door", "secret": True}]
+        plain["walls"] = plain.get("walls", []) + top + [{"from": [WIDTH, 0], "to": [WIDTH + 1, 0]}]
+        haunted["walls"] = [*cuts, {"from": [WIDTH + 5, 0], "to": [3.4, 0]}, *haunted.get("walls", [])]
+    else:
+        haunted["between"].append({"observer": list(LURKERS[:2]), "subject": "party", "distance": "16 sq"})
+    lurkers = {name: _lurker(rng, haunted) for name in LURKERS[:2]}
+    haunted["creatures"] = lurkers | haunted["creatures"]
+    return plain, haunted, script
+
+
+def _lurker(rng, scene):
+    keys = {"side": "watch", "traits": ["greater-invisibility", "flying"], "stealth": 900, "hiding": 900}
+    return keys | {"perception": rng.choice([-30, 5, 40]), **_somewhere(rng, scene)}
+
+
+def _somewhere(rng, scene):
+    if "map" not in scene:
+        return {}
+    rows = scene["map"].split()
+    free = [[x, y] for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol == "."]
+    return {"at": rng.choice([at for at in free if at[0] > WIDTH] if rng.random() < 0.6 else free)}
+
+
+def _haunting(rng, scene):
+    """Something that the GM does in one game only."""
+    who, somewhere = rng.choice(LURKERS[:2]), _somewhere(rng, scene)
+    way = {"to": [WIDTH + rng.randint(1, 2), rng.randrange(HEIGHT)]} if somewhere else {"squares": 2}
+    steps = [
+        {"who": who, "do": "search"},
+        {"who": who, "do": "end_turn"},
+        {"who": who, "do": "set", "perception": rng.randint(-9, 30), **somewhere},
+        {"who": who, "do": "remove"},
+        {"who": who, "do": "add"},
+        {"who": LURKERS[2], "do": "add", **_lurker(rng, scene)},
+        {"do": "set", "between": [{"observer": who, "subject": "rogue", "awareness": "located"}]},
+        {"do": "set", "combat": False},
+    ]
+    if somewhere:
+        steps.append({"do": "add", "walls": [{"from": [WIDTH + 3, 0], "to": [WIDTH + 3, 2], "kind": "door"}]})
+        steps.append({"who": who, "do": "sneak", **way, "modifiers": [{"who": who, "value": 50}]})
+    return rng.choice(steps)
+
+
+def _as_the_players(step):
+    """The step as the rogue's player would send it, if it is one of theirs."""
+    if step.get("who") != "rogue" or step["do"] not in VERBS:
+        return None
+    named = {key: f"a {step[key]}" for key in ("target", "toward", "away_from", "behind", "under") if key in step}
+    return {key: value for key, value in step.items() if key not in GM_KEYS} | named
+
+
+def _probes(rng, mapped):
+    """What an inquisitive player might send."""
+    name = rng.choice([*LURKERS, "lurkr", "watch", "guard", "a guard", "something"])
+    at = [rng.randrange(WIDTH + 4), rng.randrange(HEIGHT)]
+    way = {"to": at} if mapped else {"squares": 3, "toward": name}
+    steps = [
+        {"who": "rogue", "do": "attack", "target": name},
+        {"who": "rogue", "do": "point_out", "target": name},
+        {"who": "rogue", "do": "snipe", "target": "a guard"},
+        {"who": "rogue", "do": "attack", "guess": at},
+        {"who": "rogue", "do": rng.choice(["open", "close"]), "at": rng.choice([at, [2.5, 0.0]])},
+        {"who": "rogue", "do": rng.choice(["search", "hide", "divert"])},
+        {"who": name, "do": "hide"},
+        {"who": "rogue", "do": "hide", "dice": {name: 1}},
+    ]
+    yield "POST", "preview", {"step": {"who": "rogue", "do": "sneak", **way}}
+    yield "POST", rng.choice(["steps", "steps", "preview"]), rng.choice(steps)
+    yield rng.choice(
+        [
+            ("GET", f"pair?observer={name.replace(' ', '+')}&subject=rogue", None),
+            ("POST", "trips", {"step": {"who": "rogue", "do": "sneak", **way}}),
+            ("GET", "heatmap?who=rogue", None),
+        ]
+    )
+
+
+def _perceptible(host):
+    """All that the rogue could tell, read from the engine's own state and not from any view."""
+    state = host.table.position.state
+    others = {name: token.creature for name, token in state.world.tokens.items() if name not in LURKERS}
+    known = {name: (m.awareness, m.last_known, m.bearing) for name in others for m in [state.memory("rogue", name)]}
+    return others, known, state.world.swung
+
+
+def _found_out(host):
+    state = host.table.position.state
+    return any(state.memory("rogue", name).aware for name in LURKERS)
+
+
+class Differ(AssertionError):
+    pass
+
+
+def compare(hosts, seed, rules, mapped):
+    """Play both games for as long as they are the same to the rogue, and give how many steps that was."""
+    *worlds, script = scenes(seed, rules, mapped)
+    rng = random.Random(seed)
+    gms = [host.lay(world) for host, world in zip(hosts, worlds, strict=True)]
+    players = [gm.player("rogue") for gm in gms]
+
+    def alike():
+        return _perceptible(hosts[0]) == _perceptible(hosts[1]) and not _found_out(hosts[1])
+
+    def same(method, route, body=None):
+        """False if the rogue has now truly found a difference."""
+        if route == "preview" and "step" not in body:
+            body = {"step": body}
+        first, second = (player.ask(method, route, body) for player in players)
+        assert first.status < 500
+        # Even a step that finds a difference out is answered alike, but for the count of actions that it took.
+        if first[:2] != second[:2] or (first != second and alike()):
+            raise Differ(f"{route} {body}\n{first}\n{second}")
+        return alike()
+
+    def by_the_gm(route, *bodies):
+        answers = [gm.ask("POST", route, body) for gm, body in zip(gms, bodies * 2, strict=False)]
+        assert all(answer.status < 500 for answer in answers)
+        return len({(answer.status, bool(answer.json().get("refused"))) for answer in answers}) == 1 and alike()
+
+    def turn(step):
+        own = _as_the_players(step)
+        if not (same("POST", "steps", own) if own else by_the_gm("steps", step)):
+            return False
+        gms[1].ask("POST", "steps", _haunting(rng, worlds[1]))
+        return alike() and all(same(*probe) for probe in _probes(rng, mapped)) and same("GET", "view")
+
+    if not alike():
+        return 0
+    by_the_gm("sharing", {"odds": seed % 2 == 0, "allies": seed % 3 == 0})
+    with players[0].socket() as first, players[1].socket() as second:
+        pushed = [[first.recv(5)], [second.recv(5)]]
+        by_the_gm("order", *({"names": list(world["creatures"])} for world in worlds))
+        count = 0
+        for step in script:
+            if not turn(step):
+                break
+            count, marker = count + 1, f"{END} {count}"
+            by_the_gm("tell", {"to": ["rogue"], "text": marker})
+            for messages, socket in zip(pushed, (first, second), strict=True):
+                while marker not in messages[-1]:
+                    messages.append(socket.recv(5))
+            if pushed[0] != pushed[1]:
+                raise Differ(f"the sockets differ after {step}:\n{pushed[0][-3:]}\n{pushed[1][-3:]}")
+    return count
