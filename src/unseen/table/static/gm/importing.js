@@ -54,9 +54,11 @@ function Question({ file, path, options, needs, why }) {
                 value=${value && Number((pixels / Number(value)).toFixed(3))}
                 onValue=${(/** @type {number | null} */ across) => setValue(across ? pixels / across : null)} />`
               }
-              <${NumberField} live required label="Pixels to a square" min="1" step="any" value=${value && Number(Number(value).toFixed(3))} onValue=${setValue} />
+              <${NumberField} live required label="Pixels to a square" min="1" step="any"
+                value=${value && Number(Number(value).toFixed(3))} onValue=${setValue} />
             </div>`
-          : html`<p>${capital(why)}</p><${TextField} live required label="Which one" value=${value} onValue=${setValue} />`
+          : html`<p>${capital(why)}</p><${TextField} live required label="Which one" value=${value}
+            onValue=${setValue} />`
       }
       <${Button} type="submit" class="primary">Use this map<//>
     </form>`;
@@ -75,7 +77,8 @@ function Report({ file, options, findings }) {
       html`<div class="row">
         <${Select} label="Open portals are" blank="As guessed" value=${options.portals} onValue=${again("portals")}
           choices=${[["window", "Windows"], ["door", "Closed doors"], ["open", "Open doors"]]} />
-        <${Select} label="Furniture and objects are" blank="As guessed" value=${options.objects} onValue=${again("objects")}
+        <${Select} label="Furniture and objects are" blank="As guessed" value=${options.objects}
+          onValue=${again("objects")}
           choices=${[["wall", "Walls"], ["low", "Low cover"], ["none", "Left out"]]} />
       </div>`
     }
@@ -85,13 +88,17 @@ function Report({ file, options, findings }) {
 
 /** Few map files say it, and it matters more than anything else on them. */
 export function GeneralLight() {
-  return html`<${Select} label="General light" choices=${["bright", "normal", "dim", "dark"]} value=${gm.value.setting?.light}
+  return html`<${Select} label="General light" choices=${["bright", "normal", "dim", "dark"]}
+    value=${gm.value.setting?.light}
     onValue=${(/** @type {string} */ light) => edit([{ do: "set", light }])} />`;
 }
 
 /** @param {{findings: Finding[]}} props */
 export function Findings({ findings }) {
   return html`<ul class="findings">
-    ${findings.map(({ kind, text }) => html`<li><em class="tag ${kind}">${kind}</em><span>${prose(capital(text))}</span></li>`)}
+    ${findings.map(
+      ({ kind, text }) => html`<li><em
+      class="tag ${kind}">${kind}</em><span>${prose(capital(text))}</span></li>`,
+    )}
   </ul>`;
 }

@@ -42,7 +42,8 @@ function Panel() {
     <aside class="panel">
       ${playing && html`<${Grid} /><${Reason} />`}
       <nav class="tabs">
-        <${Segments} label="Panel" choices=${tabs} value=${tab.value} onPick=${(/** @type {"log"} */ name) => (tab.value = name)} />
+        <${Segments} label="Panel" choices=${tabs} value=${tab.value}
+          onPick=${(/** @type {"log"} */ name) => (tab.value = name)} />
       </nav>
       <div class="scroll" key=${tab.value}><${TABS[tab.value]} /></div>
     </aside>`;

@@ -22,7 +22,8 @@ export function SceneForm() {
   });
   return html`
     <div class="stack">
-      <${TextField} label="Title" value=${game?.title} onValue=${(/** @type {string} */ title) => send("game", { title })} />
+      <${TextField} label="Title" value=${game?.title}
+        onValue=${(/** @type {string} */ title) => send("game", { title })} />
       <div class="fields">
         <${GeneralLight} />
         <${Select} label="Background noise" choices=${["quiet", "normal", "moderate", "loud"]} ...${ofScene("noise")} />
@@ -31,7 +32,8 @@ export function SceneForm() {
         <${TextField} label="Terrain" placeholder="such as forest" ...${ofScene("terrain")} />
         <${Check} label="A fight is on" ...${ofScene("combat")} />
       </div>
-      <${Select} label="Rules" value=${game?.rules} choices=${shelf.value?.rulesets.map(({ name, title }) => [name, title]) ?? []}
+      <${Select} label="Rules" value=${game?.rules}
+        choices=${shelf.value?.rulesets.map(({ name, title }) => [name, title]) ?? []}
         onValue=${(/** @type {string} */ rules) => send("game", { rules })} />
       ${Object.entries(rulebook.value?.options ?? {}).map(([name, option]) => ruleOption(name, option))}
       <h3>The map</h3>

@@ -2,7 +2,7 @@
 import { send } from "../net/api.js";
 import { Button, Icon } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { Check, TextField } from "../ui/fields.js";
+import { Check, Checks, TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { tell } from "../ui/notices.js";
 import { listed } from "../ui/words.js";
@@ -28,8 +28,8 @@ function Sharing() {
   return html`
     ${
       !sharing.lan &&
-      html`<p class="note">These links work on this computer only. For phones on the same Wi-Fi, stop Unseen and start it
-        with <code>unseen table --lan</code>. Your game is saved.</p>`
+      html`<p class="note">These links work on this computer only. For phones on the same Wi-Fi, stop Unseen and
+        start it with <code>unseen table --lan</code>. Your game is saved.</p>`
     }
     <div class="switches">
       ${SWITCHES.map(
@@ -37,7 +37,11 @@ function Sharing() {
           onValue=${(/** @type {boolean} */ on) => send("sharing", { [key]: on })} />`,
       )}
     </div>
-    ${!party.value.length && html`<p class="hint">Each creature on the side “party” gets a link. There are none yet.</p>`}
+    ${
+      !party.value.length &&
+      html`<p
+      class="hint">Each creature on the side “party” gets a link. There are none yet.</p>`
+    }
     <ul class="links">${links.map((link) => html`<${LinkCard} key=${link.id} link=${link} />`)}</ul>
     ${party.value.length > 0 && html`<${NewLink} />`}`;
 }
@@ -58,17 +62,19 @@ function LinkCard({ link }) {
     openDialog(`Scan to join as ${link.name}`, html`<img class="qr large" src=${qr} alt="QR code" /><${Back} />`);
   return html`
     <li class="card" aria-label=${link.name}>
-      <button type="button" class="code" title="Enlarge" onClick=${enlarge}><img class="qr" src=${qr} alt="QR code for ${link.name}" /></button>
+      <button type="button" class="code" title="Enlarge" onClick=${enlarge}><img class="qr" src=${qr}
+        alt="QR code for ${link.name}" /></button>
       <div class="stack">
         <h3>
           ${link.watch_only && html`<${Icon} name="tv" />`}${link.name}
           <em class="tag ${link.online ? "online" : ""}">${link.online ? "connected" : "not connected"}</em>
         </h3>
-        <p class="hint">${link.watch_only ? "For a shared screen. Watches" : "Plays"} ${listed(link.characters) || "nobody"}.</p>
+        <p class="hint">${link.watch_only ? "For a TV. Watches" : "Plays"} ${listed(link.characters) || "nobody"}.</p>
         <input readonly aria-label="Link for ${link.name}" title="Click to copy" value=${link.url} onClick=${copy} />
         <div class="row">
           <${Button} icon="eye" hint="Look through this player's eyes" onClick=${() => lookThrough(link)}>Look<//>
-          <${Button} class="quiet" hint="Make a new link, and end this one" onClick=${() => send(`links/${link.id}/renew`)}>Renew<//>
+          <${Button} class="quiet" hint="Make a new link, and end this one"
+            onClick=${() => send(`links/${link.id}/renew`)}>Renew<//>
           <${Button} class="quiet" hint="End this link" onClick=${() => send(`links/${link.id}/revoke`)}>Revoke<//>
         </div>
       </div>
@@ -102,10 +108,7 @@ function NewLink() {
       <summary>A new link, for one character or several</summary>
       <div class="row wrap">
         <${TextField} live label="Player" value=${name} onValue=${setName} />
-        ${party.value.map(
-          ({ name }) => html`<${Check} label=${name} value=${characters.includes(name)}
-            onValue=${(/** @type {boolean} */ on) => setCharacters(on ? [...characters, name] : characters.filter((other) => other !== name))} />`,
-        )}
+        <${Checks} names=${party.value} value=${characters} onValue=${setCharacters} />
         <${Check} label="Watch only" value=${watching} onValue=${setWatching} />
         <${Button} icon="link" onClick=${make}>Make the link<//>
       </div>

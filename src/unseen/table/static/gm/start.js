@@ -45,7 +45,8 @@ export function Start() {
       <section>
         <h2>A new scene</h2>
         <div class="row ruleset">
-          <${Select} label="Rules" value=${rules} choices=${rulesets.map(({ name, title }) => [name, title])} onValue=${setRules} />
+          <${Select} label="Rules" value=${rules} choices=${rulesets.map(({ name, title }) => [name, title])}
+            onValue=${setRules} />
           <p class="hint">${ruleset.about}</p>
         </div>
         <div class="cards">
@@ -72,7 +73,10 @@ export function Start() {
       <section>
         <h2>Try an example</h2>
         <div class="row wrap">
-          ${examples.map(({ name, title }) => html`<${Button} class="big" icon="play" onClick=${() => open("games", { example: name })}>${title}<//>`)}
+          ${examples.map(
+            ({ name, title }) => html`<${Button} class="big" icon="play"
+            onClick=${() => open("games", { example: name })}>${title}<//>`,
+          )}
         </div>
       </section>
       ${
@@ -103,7 +107,8 @@ function SavedGame({ game }) {
     openDialog(
       `Delete “${game.title}”?`,
       html`<p>This cannot be undone.</p>
-        <div class="row"><${Button} class="danger" onClick=${discard}>Delete it<//><${Button} onClick=${closeDialog}>Keep it<//></div>`,
+        <div class="row"><${Button} class="danger" onClick=${discard}>Delete it<//><${Button}
+          onClick=${closeDialog}>Keep it<//></div>`,
     );
   return html`
     <li>

@@ -15,7 +15,7 @@ export const mode = remembered("mode", /** @type {"prepare" | "play"} */ ("play"
 export const tab = remembered("tab", /** @type {"log" | "creatures" | "turns" | "scene"} */ ("log"));
 export const lightShown = remembered("light", true);
 
-export const party = computed(() => gm.value.creatures.filter(({ side, offstage }) => side === "party" && !offstage));
+export const party = computed(() => gm.value.creatures.filter(({ side }) => side === "party").map(({ name }) => name));
 
 /** @param {string | undefined} name */
 export const creatureOf = (name) => gm.value.creatures.find((creature) => creature.name === name);

@@ -17,17 +17,24 @@ export function TopBar() {
     <header class="bar">
       <${Button} class="quiet" icon="house" label="All games" onClick=${() => (atStart.value = true)} />
       <h1>${game?.title}</h1>
-      <${Segments} label="Mode" choices=${[["prepare", "Prepare", "1"], ["play", "Play", "2"]]} value=${mode.value} onPick=${setMode} />
+      <${Segments} label="Mode" choices=${[["prepare", "Prepare", "1"], ["play", "Play", "2"]]} value=${mode.value}
+        onPick=${setMode} />
       <div class="middle">${mode.value === "play" && html`<${Round} />`}</div>
       <${Button} class="quiet" icon="undo-2" label="Undo" hint="Undo: ${history.undo ?? "nothing"}" hotkey="Control+Z"
         disabled=${!history.undo} onClick=${() => send("undo")} />
-      <${Button} class="quiet" icon="redo-2" label="Redo" hint="Redo: ${history.redo ?? "nothing"}" hotkey="Control+Shift+Z Control+Y"
+      <${Button} class="quiet" icon="redo-2" label="Redo" hint="Redo: ${history.redo ?? "nothing"}"
+        hotkey="Control+Shift+Z Control+Y"
         disabled=${!history.redo} onClick=${() => send("redo")} />
       <${Button} class="quiet tight" icon="dices" hint="Type in the dice that the table rolls" pressed=${realDice.value}
         onClick=${() => (realDice.value = !realDice.value)}>Real dice<//>
-      ${sharing.paused && html`<${Button} icon="pause" pressed onClick=${() => send("sharing", { paused: false })}>Resume<//>`}
+      ${
+        sharing.paused &&
+        html`<${Button} icon="pause" pressed
+        onClick=${() => send("sharing", { paused: false })}>Resume<//>`
+      }
       <${Button} class="quiet tight" icon="share-2" onClick=${openSharing}>Players<//>
-      <a class="button quiet" href="export" download aria-label="Export" title="Export as a scene file"><${Icon} name="download" /></a>
+      <a class="button quiet" href="export" download aria-label="Export" title="Export as a scene file"><${Icon}
+        name="download" /></a>
       <${Button} class="quiet" icon="scale" label="The rules" onClick=${openRulebook} />
       <${Button} class="quiet" icon="circle-question-mark" label="Help" hotkey="?"
         onClick=${() => openDialog("How the table works", html`<${Help} />`, true)} />
@@ -41,8 +48,10 @@ function Round() {
     <p class="round">Round ${round}${order && html`<small>${order.current}'s turn</small>`}</p>
     ${
       order
-        ? html`<${Button} icon="skip-forward" hotkey="W" hint="End this turn and start the next" onClick=${() => send("order/next")}>Next turn<//>`
-        : html`<${Button} icon="skip-forward" hotkey="W" hint="End the round, and walk the patrols" onClick=${() => play({ do: "end_round" })}>End round<//>`
+        ? html`<${Button} icon="skip-forward" hotkey="W" hint="End this turn and start the next"
+          onClick=${() => send("order/next")}>Next turn<//>`
+        : html`<${Button} icon="skip-forward" hotkey="W" hint="End the round, and walk the patrols"
+          onClick=${() => play({ do: "end_round" })}>End round<//>`
     }`;
 }
 
@@ -73,7 +82,8 @@ function Help() {
       <div class="stack">
         <${Legend} title="With the mouse" rows=${mouse} />
         <${Legend} title="A sign on a guard is the most that it knows" rows=${signs} />
-        <p class="hint">The party is round and foes are square. A hollow token with a broken rim is hiding, and “!” marks a sneak that some foe has noticed.</p>
+        <p class="hint">The party is round and foes are square. A hollow token with a broken rim is hiding, and
+          “!” marks a sneak that some foe has noticed.</p>
       </div>
       <${Legend} title="With the keyboard" rows=${[...SHARED_KEYS, ...keys]} />
     </div>`;

@@ -29,7 +29,10 @@ export function onceEach(make) {
 
 /** @type {Map<string, HTMLImageElement>} */
 let images = new Map();
-/** The last picture drawn in each place, which stands in while a newer one loads. @type {Map<string, HTMLImageElement>} */
+/**
+ * The last picture drawn in each place, which stands in while a newer one loads.
+ * @type {Map<string, HTMLImageElement>}
+ */
 const standIns = new Map();
 const loaded = signal(0);
 
@@ -68,7 +71,10 @@ export function drawGrid(pen, [left, top, right, bottom]) {
   for (let y = top; y <= bottom; y++) context.fillRect(left, y - hair / 2, right - left, hair);
 }
 
-/** The squares that pass a test, as one shape. @template T @param {ArrayLike<T>[]} rows @param {(value: T) => unknown} test */
+/**
+ * The squares that pass a test, as one shape.
+ * @template T @param {ArrayLike<T>[]} rows @param {(value: T) => unknown} test
+ */
 export function shapeOf(rows, test) {
   const shape = new Path2D();
   rows.forEach((row, y) => {

@@ -7,7 +7,10 @@ import { halfway, middle, nearest, offLine, within } from "./points.js";
 /** @import { Door, Light, Point, Wall } from "../net/types.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** Widths are shares of a wall's. @type {Record<string, {colour: string, width: number, dash?: number[], core?: string}>} */
+/**
+ * Widths are shares of a wall's.
+ * @type {Record<string, {colour: string, width: number, dash?: number[], core?: string}>}
+ */
 const LINES = {
   wall: { colour: "#dfe3ea", width: 1 },
   window: { colour: INK.glass, width: 1.5, core: INK.night },

@@ -46,7 +46,10 @@ export function send(path, body = {}) {
   return queue;
 }
 
-/** The key makes it safe to try again: the server plays each key once. @param {string} path @param {Keys | Blob} body */
+/**
+ * The key makes it safe to try again: the server plays each key once.
+ * @param {string} path @param {Keys | Blob} body
+ */
 async function deliver(path, body) {
   /** @type {Record<string, string>} */
   const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };

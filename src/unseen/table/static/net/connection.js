@@ -67,7 +67,10 @@ function end() {
   line.value = "ended";
 }
 
-/** Resolves when the view shows what a command did, or else opens a socket in place of one gone silent. @param {number} version */
+/**
+ * Resolves when the view shows what a command did, or else opens a socket in place of one gone silent.
+ * @param {number} version
+ */
 export function caughtUp(version) {
   return new Promise((resolve) => {
     const patience = setTimeout(() => {

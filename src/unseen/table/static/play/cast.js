@@ -117,7 +117,10 @@ function selectNext(by) {
   if (next) show(next.id);
 }
 
-/** Selects a creature from a list, and readies the map for the arrow keys. @param {string} id @param {boolean} [also] */
+/**
+ * Selects a creature from a list, and readies the map for the arrow keys.
+ * @param {string} id @param {boolean} [also]
+ */
 export function show(id, also) {
   select(id, also);
   const at = tokenOf(id)?.at;

@@ -37,7 +37,12 @@ export function Composer() {
       <details key=${step.do}>
         <summary>More options</summary>
         <${Options} step=${step} rare />
-        ${step.do === "attack" && hasMap.value && html`<p class="hint">For a power that moves first, drag the token.</p>`}
+        ${
+          step.do === "attack" &&
+          hasMap.value &&
+          html`<p
+          class="hint">For a power that moves first, drag the token.</p>`
+        }
       </details>
       ${isGm.value && html`<${Modifiers} step=${step} />`}
       <${Forecast} />

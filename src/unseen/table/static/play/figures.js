@@ -60,7 +60,10 @@ function summary({ squares, legs, unnoticed }) {
   return parts.filter(Boolean).join(" · ");
 }
 
-/** A line from each foe that could see the square: whole if nothing is in the way. @param {Pen} pen @param {Preview} answer @param {Point} end */
+/**
+ * A line from each foe that could see the square: whole if nothing is in the way.
+ * @param {Pen} pen @param {Preview} answer @param {Point} end
+ */
 function drawLookouts(pen, answer, end) {
   for (const foe of answer.foes) {
     const token = tokenOf(foe.name);

@@ -79,7 +79,8 @@ export function OverlayNote() {
     if (name === "route") return routeNote(token.label, fresh.value);
     return html`
       <p><b>${token.label}</b> unnoticed: <span class="scale">0 <span class="ramp" /> 100%</span></p>
-      <${Check} label="Arriving hidden" value=${sneaking.value} onValue=${(/** @type {boolean} */ on) => (sneaking.value = on)} />`;
+      <${Check} label="Arriving hidden" value=${sneaking.value}
+        onValue=${(/** @type {boolean} */ on) => (sneaking.value = on)} />`;
   };
   return html`<div class="banner float" role="status">${note()}</div>`;
 }
@@ -87,13 +88,14 @@ export function OverlayNote() {
 /** @param {string} label @param {Route | null} route */
 function routeNote(label, route) {
   if (!route) return html`<p>Choose the square that <b>${label}</b> should reach.</p>`;
+  const title = route.optimal ? "Safest route" : "Best route found";
   const rounds = 1 + route.script.filter((step) => step.do === "end_round").length;
   function go() {
     showOverlay(null);
     if (route) playScript(route.script);
   }
   return html`
-    <p>${route.optimal ? "Safest route" : "Best route found"}: <b>${percent(route.unnoticed)}</b> unnoticed, in ${counted(rounds, "round")}.</p>
+    <p>${title}: <b>${percent(route.unnoticed)}</b> unnoticed, in ${counted(rounds, "round")}.</p>
     <${Button} class="primary" icon="play" onClick=${go}>Play it<//>`;
 }
 

@@ -1,21 +1,18 @@
 // The rules that this game is played by, to look up.
-import { address, ask } from "../net/api.js";
+import { ask } from "../net/api.js";
 import { view } from "../net/connection.js";
 import { openDialog } from "../ui/dialog.js";
 import { TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { useState } from "../vendor/hooks.js";
-import { computed, effect, signal } from "../vendor/signals.js";
+import { computed, signal } from "../vendor/signals.js";
 
 export const rulebook = signal(/** @type {import("../net/types.js").Rulebook | null} */ (null));
 
-const ruleset = computed(() => (view.value?.role === "gm" ? view.value.game?.rules : view.value?.rules));
-effect(() => {
-  const name = ruleset.value;
-  if (!name) return;
-  ask(address("rules", { name })).then((book) => {
-    if (book.name === ruleset.value) rulebook.value = book;
-  });
+const game = computed(() => JSON.stringify((view.value?.role === "gm" ? view.value.game : view.value?.rules) ?? null));
+game.subscribe(async (asked) => {
+  const book = asked !== "null" && (await ask("rules"));
+  if (book?.rules && asked === game.value) rulebook.value = book;
 });
 
 /** The rules mark keys and values with backticks. @param {string} says */

@@ -77,7 +77,10 @@ export function drawLasso(pen) {
   pen.stroke(box, { colour: INK.paper, width: 1.5, dash: [5, 4] });
 }
 
-/** Further clicks go through those that share a square. Says whether there was one. @param {Point} point @param {Held} held */
+/**
+ * Further clicks go through those that share a square. Says whether there was one.
+ * @param {Point} point @param {Held} held
+ */
 export function selectAt(point, held) {
   const here = tokensAt(point).filter((token) => token.mine);
   if (!here.length) return false;

@@ -49,13 +49,16 @@ function Other({ token }) {
     between && between.squares !== null && feet(between.squares),
     between && `you have ${shelter(between).replace("in the open", "no cover")}`,
   ];
-  const words = html`<${Chip} token=${token} /><span>${token.label}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;
+  const words = html`<${Chip}
+    token=${token} /><span>${token.label}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;
   if (!hasMap.value || token.kind === "party") return html`<p>${words}</p>`;
-  return html`<${Button} class="quiet" hint="Show your cover from it" pressed=${open} onClick=${() => askAbout(token.id, own)}>${words}<//>`;
+  return html`<${Button} class="quiet" hint="Show your cover from it" pressed=${open}
+    onClick=${() => askAbout(token.id, own)}>${words}<//>`;
 }
 
 export function Story() {
   const { log, characters } = player.value;
+  const whose = (/** @type {string} */ character) => (characters.length > 1 ? `${labelOf(character)}, ` : "");
   return html`
     <section aria-label="What has happened">
       <h2>So far</h2>
@@ -65,7 +68,7 @@ export function Story() {
           .toReversed()
           .map(
             ({ character, round, text }) =>
-              html`<li>${capital(text)} <small>${characters.length > 1 && `${labelOf(character)}, `}round ${round}</small></li>`,
+              html`<li>${capital(text)} <small>${whose(character)}round ${round}</small></li>`,
           )}
       </ol>
     </section>`;

@@ -32,11 +32,18 @@ function Page() {
       <main class="stage">
         <div class="scene">
           ${hasMap.value ? html`<${PlayerMap} /><${PlanCard} />` : html`<div class="mapless"><${Known} /></div>`}
-          ${hasMap.value && can.odds && can.act && html`<div class="overlays float"><${OverlayButtons} names=${["heat", "route"]} /></div>`}
+          ${
+            hasMap.value &&
+            can.odds &&
+            can.act &&
+            html`<div class="overlays float"><${OverlayButtons}
+            names=${["heat", "route"]} /></div>`
+          }
           <div class="banners"><${Waiting} />${can.odds && html`<${OverlayNote} />`}</div>
           <${Composer} />
         </div>
-        <${Button} class="latest quiet" icon=${drawerOpen.value ? "chevron-down" : "chevron-up"} aria-expanded=${drawerOpen.value}
+        <${Button} class="latest quiet" icon=${drawerOpen.value ? "chevron-down" : "chevron-up"}
+          aria-expanded=${drawerOpen.value}
           onClick=${() => (drawerOpen.value = !drawerOpen.value)}>${latest ? capital(latest.text) : "What you know"}<//>
         ${can.act && html`<${Dock} />`}
       </main>
@@ -53,11 +60,15 @@ function TopBar() {
     <header class="bar">
       <div class="characters">
         ${own.map(
-          (
-            token,
-          ) => html`<${Button} class="quiet" pressed=${own.length > 1 && can.act ? selected.value.includes(token) : undefined}
+          (token) => html`<${Button} class="quiet"
+            pressed=${own.length > 1 && can.act ? selected.value.includes(token) : undefined}
             onClick=${(/** @type {MouseEvent} */ event) => show(token.id, event.shiftKey)}>
-            <${Chip} token=${token} />${token.label}${token.hiding && own.length === 1 && html`<em class="tag">hiding</em>`}
+            <${Chip} token=${token} />${token.label}${
+              token.hiding &&
+              own.length === 1 &&
+              html`<em
+              class="tag">hiding</em>`
+            }
           <//>`,
         )}
         ${
@@ -94,7 +105,8 @@ function Help() {
     [html`<${Sign} awareness="suspects" />`, "Where you last knew something to be"],
   ];
   return html`
-    <p>Drag your token to move, or tap a square to see your cover there and tap it again to go. Tap a door to open it.</p>
+    <p>Drag your token to move, or tap a square to see your cover there and tap it again to go.
+      Tap a door to open it.</p>
     <p>You see only what your character knows. Whether anyone has noticed you is for the GM to tell.</p>
     <${Legend} title="On the map" rows=${signs} />
     <div class="keyboard"><${Legend} title="With a keyboard" rows=${SHARED_KEYS} /></div>

@@ -110,5 +110,6 @@ function moving(pen) {
 export function PlayerMap() {
   const at = selected.value[0]?.at;
   useEffect(() => void (at && reveal(middle(at), 2.5)), [`${at}`]);
-  return html`<${Board} still=${still} moving=${moving} tool=${() => tool} frame=${frame} follows=${!player.value.can.act} />`;
+  return html`<${Board} still=${still} moving=${moving} tool=${() => tool} frame=${frame}
+    follows=${!player.value.can.act} />`;
 }

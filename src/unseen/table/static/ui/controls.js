@@ -12,7 +12,8 @@ export function Icon({ name }) {
 
 /**
  * With no children it shows its icon alone, and `label` names it. `hotkey` presses it: see keys.js.
- * @param {{icon?: IconName, label?: string, hint?: string, hotkey?: string, pressed?: boolean, children?: Children}} props
+ * @param {{icon?: IconName, label?: string, hint?: string, hotkey?: string, pressed?: boolean,
+ *   children?: Children}} props
  */
 export function Button({ icon, label, hint, hotkey, pressed, children, ...rest }) {
   const title = [hint ?? label, hotkey && `(${hotkey.replace("Control", "Ctrl")})`].filter(Boolean).join(" ");

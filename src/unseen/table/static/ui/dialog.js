@@ -34,7 +34,8 @@ function Dialog({ title, body, wide }) {
   /** @param {Event} event */
   const outside = (event) => event.target === element.current && closeDialog();
   return html`
-    <dialog ref=${element} class=${wide ? "wide" : ""} aria-label=${title} onCancel=${closeDialog} onPointerDown=${outside}>
+    <dialog ref=${element} class=${wide ? "wide" : ""} aria-label=${title} onCancel=${closeDialog}
+      onPointerDown=${outside}>
       <div class="sheet">
         <header><h2>${title}</h2><${Button} class="quiet" icon="x" label="Close" onClick=${closeDialog} /></header>
         ${body}

@@ -46,7 +46,10 @@ export function FeetField({ label, value, onValue, ...rest }) {
   return html`<${TextField} label="${label}, ft" inputmode="decimal" value=${shown} onValue=${read} ...${rest} />`;
 }
 
-/** Draws again once a choice is answered, so that a refused one springs back. @template T @param {(value: T) => unknown} onValue */
+/**
+ * Draws again once a choice is answered, so that a refused one springs back.
+ * @template T @param {(value: T) => unknown} onValue
+ */
 function useAnswered(onValue) {
   const [, setCount] = useState(0);
   return async (/** @type {T} */ value) => {
@@ -83,4 +86,22 @@ export function Check({ label, hint, value, onValue }) {
         onChange=${(/** @type {Typed} */ event) => choose(event.currentTarget.checked)} />
       <span>${label}${hint && html`<small>${hint}</small>`}</span>
     </label>`;
+}
+
+/** @param {{label: string, value: string, onValue: (text: string) => unknown}} props */
+export function TextArea({ label, onValue, ...rest }) {
+  return html`
+    <label class="field">
+      <span>${label}</span>
+      <textarea onInput=${(/** @type {Typed} */ event) => onValue(event.currentTarget.value)} ...${rest} />
+    </label>`;
+}
+
+/** Any number of names, ticked. @param {{names: string[], value: string[], onValue: (names: string[]) => void}} props */
+export function Checks({ names, value, onValue }) {
+  return names.map((name) => {
+    const others = value.filter((other) => other !== name);
+    return html`<${Check} label=${name} value=${value.includes(name)}
+      onValue=${(/** @type {boolean} */ on) => onValue(on ? [...others, name] : others)} />`;
+  });
 }

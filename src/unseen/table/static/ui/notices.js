@@ -1,6 +1,5 @@
 // Why something was refused, and other passing news.
 import { signal } from "../vendor/signals.js";
-import { Button } from "./controls.js";
 import { html } from "./html.js";
 import { capital } from "./words.js";
 
@@ -13,7 +12,7 @@ export function tell(text) {
   timer = setTimeout(hush, 4000 + 50 * text.length);
 }
 
-/** It stays until it is closed or the next thing is done. @param {string} why */
+/** It stays until the next click or command. @param {string} why */
 export function refuse(why) {
   show(why, "refusal");
 }
@@ -32,11 +31,6 @@ export function Notices() {
   const shown = notice.value;
   return html`
     <div class="notices" role="alert">
-      ${
-        shown &&
-        html`<div class="notice ${shown.kind}">
-          <p>${shown.text}</p><${Button} class="quiet" icon="x" label="Dismiss" onClick=${hush} />
-        </div>`
-      }
+      ${shown && html`<p class="notice ${shown.kind}">${shown.text}</p>`}
     </div>`;
 }

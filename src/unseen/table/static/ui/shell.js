@@ -23,6 +23,7 @@ export function start(Page, onEscape, ended) {
       <${Overhead} />`;
   }
   connect();
+  addEventListener("pointerdown", hush);
   listenForKeys(() => {
     hush();
     onEscape();

@@ -5,7 +5,7 @@ import { address, ask, send } from "../../net/api.js";
 import { selection } from "../../play/cast.js";
 import { Button, dropping, FileButton } from "../../ui/controls.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
-import { NumberField, Select, TextField } from "../../ui/fields.js";
+import { NumberField, Select, TextArea, TextField } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
 import { capital } from "../../ui/words.js";
 import { useEffect, useState } from "../../vendor/hooks.js";
@@ -92,7 +92,8 @@ function Adding({ at }) {
     <form class="columns" onSubmit=${submit} ...${dropping(readFile)}>
       <div class="stack">
         <${SheetForm} sheet=${sheet} change=${change}>
-          <${TextField} live autofocus label="Name" value=${sheet.name} onValue=${(/** @type {string} */ name) => change("name", () => name)} />
+          <${TextField} live autofocus label="Name" value=${sheet.name}
+            onValue=${(/** @type {string} */ name) => change("name", () => name)} />
         <//>
         <div class="row ends">
           <${NumberField} live label="How many" min="1" max=${MOST_AT_ONCE} value=${count} onValue=${setCount} />
@@ -100,11 +101,8 @@ function Adding({ at }) {
         </div>
       </div>
       <div class="stack">
-        <label class="field">
-          <span>Or paste a stat block</span>
-          <textarea rows="9" placeholder="Pathfinder, 4e or 5e, as it comes from a book or a website"
-            onInput=${(/** @type {{currentTarget: HTMLTextAreaElement}} */ event) => setPasted(event.currentTarget.value)} />
-        </label>
+        <${TextArea} label="Or paste a stat block" rows="9" value=${pasted} onValue=${setPasted}
+          placeholder="Pathfinder, 4e or 5e, as it comes from a book or a website" />
         <${FileButton} icon="file-text" onFiles=${readFile}>Or choose a sheet or bestiary<//>
         ${refused && html`<p class="why" role="alert">${capital(refused)}</p>`}
         ${
@@ -115,7 +113,7 @@ function Adding({ at }) {
             ${creatures.length <= MOST_AT_ONCE && html`<${Button} onClick=${() => add(creatures)}>Add them all<//>`}
           </div>`
         }
-        <${Findings} findings=${findings.slice(0, 12)} />
+        ${creatures.length === 1 && html`<${Findings} findings=${findings} />`}
       </div>
     </form>`;
 }

@@ -21,7 +21,11 @@ export function Roster() {
           (creature) => html`
             <${Button} key=${creature.name} pressed=${chosen.includes(creature)}
               onClick=${(/** @type {MouseEvent} */ event) => show(creature.name, event.shiftKey)}>
-              <${Chip} token=${gmsToken(creature)} />${creature.name}${creature.offstage && html`<em class="tag">offstage</em>`}
+              <${Chip} token=${gmsToken(creature)} />${creature.name}${
+                creature.offstage &&
+                html`<em
+                class="tag">offstage</em>`
+              }
             <//>`,
         )}
         <${Button} class="primary" icon="user-plus" onClick=${() => addCreature()}>Add a creature<//>
@@ -66,5 +70,6 @@ function Sheet({ creature }) {
   async function rename(to) {
     if (!(await send("rename", { name, to })).refused) selection.value = [to];
   }
-  return html`<${SheetForm} sheet=${sheet} change=${change}><${TextField} label="Name" value=${name} onValue=${rename} /><//>`;
+  return html`<${SheetForm} sheet=${sheet} change=${change}><${TextField} label="Name" value=${name}
+    onValue=${rename} /><//>`;
 }

@@ -39,12 +39,16 @@ export function SheetForm({ sheet, change, children }) {
     change("traits", (/** @type {string[]} */ old = []) =>
       old.includes(trait) ? old.filter((other) => other !== trait) : [...old, trait],
     );
+  /** @param {string} text */
+  const setTerrains = (text) => change("favored_terrain", () => text.split(/\s*,\s*/).filter(Boolean));
   return html`
     <div class="stack">
       <div class="fields">
         ${children}
-        <${Select} label="Side" choices=${sides.map((side) => [side, side === "party" ? "party (players)" : side])} ...${of("side")} />
-        <${NumberField} label="Stealth" placeholder=${sheet.stealth_before_size === undefined ? "0" : "by size"} ...${of("stealth")} />
+        <${Select} label="Side" choices=${sides.map((side) => [side, side === "party" ? "party (players)" : side])}
+          ...${of("side")} />
+        <${NumberField} label="Stealth" placeholder=${sheet.stealth_before_size === undefined ? "0" : "by size"}
+          ...${of("stealth")} />
         <${NumberField} label="Perception" placeholder="0" ...${of("perception")} />
         <${FeetField} label="Speed" placeholder="30" ...${of("speed")} />
         <${Select} label="Size" choices=${choices.value.sizes} ...${of("size")} value=${sheet.size ?? "medium"} />
@@ -55,7 +59,10 @@ export function SheetForm({ sheet, change, children }) {
         <${Check} label="Waits offstage" ...${of("offstage")} />
       </div>
       <div class="traits" role="group" aria-label="Conditions and traits">
-        ${choices.value.traits.map((trait) => html`<${Button} pressed=${traits.includes(trait)} onClick=${() => toggle(trait)}>${spoken(trait)}<//>`)}
+        ${choices.value.traits.map(
+          (trait) => html`<${Button} pressed=${traits.includes(trait)}
+          onClick=${() => toggle(trait)}>${spoken(trait)}<//>`,
+        )}
       </div>
       <details>
         <summary>Senses${senses && `: ${senses}`}</summary>
@@ -71,7 +78,8 @@ export function SheetForm({ sheet, change, children }) {
         <summary>More of its sheet</summary>
         <div class="fields">
           <${TextField} label="Another side" ...${of("side")} />
-          <${NumberField} label="Hidden with Stealth" placeholder=${sheet.hiding === "roll" ? "rolled" : ""} ...${of("hiding")} />
+          <${NumberField} label="Hidden with Stealth" placeholder=${sheet.hiding === "roll" ? "rolled" : ""}
+            ...${of("hiding")} />
           <${NumberField} label="Passive Perception" placeholder="as usual" ...${of("passive")} />
           <${NumberField} label="Stealth before size" ...${of("stealth_before_size")} />
           <${NumberField} label="Bluff" placeholder="0" ...${of("bluff")} />
@@ -80,16 +88,23 @@ export function SheetForm({ sheet, change, children }) {
           <${FeetField} label="Reach" placeholder="by size" ...${of("reach")} />
           <${Select} label="Smell" choices=${["strong", "overpowering"]} blank="Normal" ...${of("smell")} />
           <${NumberField} label="Skill unlock ranks" placeholder="0" ...${of("unlock_ranks")} />
-          <${Select} label="Hides in plain sight" choices=${["cover", "near-dim-light", "favored-terrain"]} blank="Anywhere" ...${of("plain_sight")} />
+          <${Select} label="Hides in plain sight" choices=${["cover", "near-dim-light", "favored-terrain"]}
+            blank="Anywhere" ...${of("plain_sight")} />
           <${TextField} label="Favored terrain" value=${sheet.favored_terrain?.join(", ")}
-            onValue=${(/** @type {string} */ text) => change("favored_terrain", () => text.split(/\s*,\s*/).filter(Boolean))} />
+            onValue=${setTerrains} />
         </div>
-        ${sheet.situations?.map((/** @type {Keys} */ { skill, total, when }) => html`<p class="hint">${spoken(skill)} ${signed(total)} ${when}</p>`)}
+        ${sheet.situations?.map(
+          (/** @type {Keys} */ { skill, total, when }) => html`<p
+          class="hint">${spoken(skill)} ${signed(total)} ${when}</p>`,
+        )}
       </details>
       <details>
         <summary>Powers</summary>
         <p class="hint">The penalty that a deed takes in place of the usual one.</p>
-        <div class="fields">${EASED.map((deed) => html`<${NumberField} label=${spoken(deed)} ...${inside("powers", deed)} />`)}</div>
+        <div class="fields">${EASED.map(
+          (deed) => html`<${NumberField} label=${spoken(deed)}
+          ...${inside("powers", deed)} />`,
+        )}</div>
       </details>
     </div>`;
 }

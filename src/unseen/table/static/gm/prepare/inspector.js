@@ -73,10 +73,12 @@ export function Inspector() {
   if (!piece) return null;
   const keys = light.value ? { lights: [light.value.data] } : { walls: pieces.value.map(ends) };
   return html`
-    <section class="composer float ${farCorner("point" in piece ? piece.point : piece.from)}" aria-label="The chosen ${light.value ? "light" : "wall"}">
+    <section class="composer float ${farCorner("point" in piece ? piece.point : piece.from)}"
+      aria-label="The chosen ${light.value ? "light" : "wall"}">
       <header>
         <h3>${spoken(piece.kind)}</h3>
-        <${Button} class="quiet" icon="trash" label="Erase it" hotkey="Delete Backspace" onClick=${() => edit([{ do: "remove", ...keys }], "Erase")} />
+        <${Button} class="quiet" icon="trash" label="Erase it" hotkey="Delete Backspace"
+          onClick=${() => edit([{ do: "remove", ...keys }], "Erase")} />
         <${Button} class="quiet" icon="x" label="Put away" onClick=${() => (inspected.value = null)} />
       </header>
       ${wall.value ? html`<${WallForm} wall=${wall.value} />` : html`<${LightForm} light=${light.value} />`}
@@ -95,7 +97,8 @@ function WallForm({ wall }) {
       door &&
       html`<div class="fields">
         <${Check} label="Open" value=${door.open} onValue=${() => edit([working(door)])} />
-        <${Check} label="Secret" value=${wall.secret} onValue=${(/** @type {boolean} */ secret) => change({ secret })} />
+        <${Check} label="Secret" value=${wall.secret}
+          onValue=${(/** @type {boolean} */ secret) => change({ secret })} />
       </div>`
     }
     ${

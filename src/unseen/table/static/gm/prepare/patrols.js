@@ -41,20 +41,26 @@ export function PatrolOptions() {
   const creature = creatureOf(selected.value[0]?.id);
   if (!creature?.patrol.length) return null;
   const who = creature.name;
+  /** @param {number} i */
+  const waitAt = (i) => (/** @type {number | null} */ rounds) =>
+    changePatrol(who, (old) => old.with(i, { ...old[i], wait: rounds ?? 0 }));
   return html`
     ${creature.patrol.map(
       (
         { wait },
         i,
       ) => html`<${NumberField} label="Wait at ${i + 1}" title="Rounds" min="0" placeholder="0" value=${wait || null}
-        onValue=${(/** @type {number | null} */ rounds) => changePatrol(who, (old) => old.with(i, { ...old[i], wait: rounds ?? 0 }))} />`,
+        onValue=${waitAt(i)} />`,
     )}
     <${FeetField} label="Pace" placeholder="speed" value=${creature.sheet.patrol_pace}
       onValue=${(/** @type {string | null} */ patrol_pace) => edit([{ who, do: "set", patrol_pace }])} />
     <${Button} icon="trash" onClick=${() => changePatrol(who, () => [])}>Clear<//>`;
 }
 
-/** Waypoints in their order. The way between them is found when it is walked. @param {import("../../map/pen.js").Pen} pen @param {boolean} all */
+/**
+ * Waypoints in their order. The way between them is found when it is walked.
+ * @param {import("../../map/pen.js").Pen} pen @param {boolean} all
+ */
 export function drawPatrols(pen, all) {
   for (const { name, patrol, span, offstage } of gm.value.creatures) {
     const chosen = selection.value.includes(name);

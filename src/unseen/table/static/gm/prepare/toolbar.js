@@ -29,14 +29,17 @@ const piece = (kind, thing, says) => ({
   hint: `${says} Drag to draw ${thing}, or click a wall to change it. ${OFF_GRID}`,
 });
 
-/** @type {Record<string, {name: string, icon: string, hotkey: string, tool: Tool, hint: string, options?: () => Children}>} */
+/**
+ * @type {Record<string, {name: string, icon: string, hotkey: string, tool: Tool, hint: string, options?: () =>
+ * Children}>}
+ */
 const TOOLS = {
   select: {
     name: "Select",
     icon: "mouse-pointer-2",
     hotkey: "S",
     tool: picker,
-    hint: "Drag a token or a light to move it. Click a wall, door, light or token to change it. Drag the map to pan, and scroll to zoom.",
+    hint: "Drag a token or a light. Click anything to change it. Drag the map to pan, and scroll to zoom.",
   },
   room: {
     name: "Room",
@@ -71,9 +74,13 @@ const TOOLS = {
     hint: "",
     options: () => html`
       <div class="paints" role="group" aria-label="Paint">
-        ${Object.entries(PAINTS).map(([kind, name]) => html`<${Button} pressed=${paint.value === kind} onClick=${() => (paint.value = kind)}>${name}<//>`)}
+        ${Object.entries(PAINTS).map(
+          ([kind, name]) => html`<${Button} pressed=${paint.value === kind}
+          onClick=${() => (paint.value = kind)}>${name}<//>`,
+        )}
       </div>
-      <${Segments} label="Shape" choices=${[["brush", "Brush"], ["rectangle", "Box"]]} value=${paintShape.value} onPick=${bound(paintShape).onValue} />
+      <${Segments} label="Shape" choices=${[["brush", "Brush"], ["rectangle", "Box"]]} value=${paintShape.value}
+        onPick=${bound(paintShape).onValue} />
       <${TextField} live label="Terrain name" placeholder="none" ...${bound(terrain)} />`,
   },
   erase: {
@@ -116,12 +123,17 @@ export function Toolbar() {
     <nav class="tools" aria-label="Tools">
       ${Object.entries(TOOLS).map(
         ([key, { name, icon, hotkey }]) =>
-          html`<${Button} class="quiet" icon=${icon} hint=${name} hotkey=${hotkey} pressed=${toolName.value === key} onClick=${() => take(key)}>${name}<//>`,
+          html`<${Button} class="quiet" icon=${icon} hint=${name} hotkey=${hotkey} pressed=${toolName.value === key}
+            onClick=${() => take(key)}>${name}<//>`,
       )}
     </nav>`;
 }
 
 export function ToolOptions() {
   const { hint, options } = TOOLS[toolName.value];
-  return html`<section class="dock options" aria-label="The tool in hand">${hint && html`<p class="hint">${hint}</p>`}${options?.()}</section>`;
+  return html`<section class="dock options" aria-label="The tool in hand">${
+    hint &&
+    html`<p
+    class="hint">${hint}</p>`
+  }${options?.()}</section>`;
 }

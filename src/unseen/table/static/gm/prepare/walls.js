@@ -36,7 +36,10 @@ function pointAlong({ from, to }, distance) {
   return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 
-/** What is left of an old wall beside a new piece, or null if the piece does not lie along it. @param {Wall} old @param {Wall} piece */
+/**
+ * What is left of an old wall beside a new piece, or null if the piece does not lie along it.
+ * @param {Wall} old @param {Wall} piece
+ */
 function stumps(old, piece) {
   const [near, far] = [piece.from, piece.to].sort((a, b) => along(old, a) - along(old, b));
   const [start, end, length] = [along(old, near), along(old, far), apart(old.from, old.to)];
@@ -46,7 +49,10 @@ function stumps(old, piece) {
   return [...(start > 0.001 ? [{ ...keys, to: near }] : []), ...(end < length - 0.001 ? [{ ...keys, from: far }] : [])];
 }
 
-/** A new piece takes the place of whatever it lies along, so a door drawn on a wall makes a doorway. @param {Wall[]} pieces @param {string} title */
+/**
+ * A new piece takes the place of whatever it lies along, so a door drawn on a wall makes a doorway.
+ * @param {Wall[]} pieces @param {string} title
+ */
 async function build(pieces, title) {
   const steps = () => {
     let all = walls();
@@ -99,7 +105,10 @@ export const roomTool = drawing("wall", "Draw a room", (a, b) =>
   a[0] === b[0] || a[1] === b[1] ? [a, b] : [a, [b[0], a[1]], b, [a[0], b[1]], a],
 );
 
-/** A click changes a short piece whole, and cuts one square's length into a long wall. @param {string} kind @param {string} name @returns {Tool} */
+/**
+ * A click changes a short piece whole, and cuts one square's length into a long wall.
+ * @param {string} kind @param {string} name @returns {Tool}
+ */
 export function wallTool(kind, name) {
   const title = `Draw ${name}`;
   return {

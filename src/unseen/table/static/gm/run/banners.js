@@ -24,7 +24,11 @@ export function Banners() {
       html`<section class="banner float urgent" role="alert" aria-label="Halted">
         <${Icon} name="eye" /><p>${halt.text}</p>
         <${Button} class="primary" onClick=${() => afterHalt("go-on")}>Go on<//>
-        ${halt.alarm && html`<${Button} icon="bell-ring" hint="${halt.alarm} cries out" onClick=${() => afterHalt("alarm")}>Raise the alarm<//>`}
+        ${
+          halt.alarm &&
+          html`<${Button} icon="bell-ring" hint="${halt.alarm} cries out"
+          onClick=${() => afterHalt("alarm")}>Raise the alarm<//>`
+        }
         <${Button} onClick=${() => afterHalt("stay")}>Stop here<//>
       </section>`
     }
@@ -49,7 +53,11 @@ function alertBanner(entry) {
   const rewind = async () => (await send("rewind", { n })).refused || dismiss();
   return html`<section key=${n} class="banner float urgent" role="alert" aria-label="Noticed">
     <${Icon} name="eye" /><p>${alert?.text}</p>
-    ${alert?.square && html`<${Button} icon="rotate-ccw" hint="Take the move back to where it was noticed" onClick=${rewind}>Rewind<//>`}
+    ${
+      alert?.square &&
+      html`<${Button} icon="rotate-ccw" hint="Take the move back to where it was noticed"
+      onClick=${rewind}>Rewind<//>`
+    }
     <${Button} icon="megaphone" onClick=${() =>
       openTelling(
         "You have been noticed.",

@@ -42,7 +42,8 @@ export function Grid() {
     const value = awareness[observer]?.[subject];
     if (!value) return html`<td />`;
     return html`<td>
-      <button type="button" class=${value} aria-pressed=${isAsked(observer, subject)} aria-label="${observer} of ${subject}: ${value}"
+      <button type="button" class=${value} aria-pressed=${isAsked(observer, subject)}
+        aria-label="${observer} of ${subject}: ${value}"
         title="${observer} of ${subject}: ${value}. Click for the reason." onClick=${() => askAbout(observer, subject)}>
         <${Sign} awareness=${value} />${worded && value}
       </button>
@@ -51,12 +52,18 @@ export function Grid() {
 
   return html`
     <section class="grid" aria-label="Who has noticed whom">
-      <${Segments} label="Which way" choices=${WAYS} value=${way.value} onPick=${(/** @type {string} */ value) => (way.value = value)} />
+      <${Segments} label="Which way" choices=${WAYS} value=${way.value}
+        onPick=${(/** @type {string} */ value) => (way.value = value)} />
       ${!rows.length && html`<p class="hint">Once two sides are in play, this shows who has noticed whom.</p>`}
       <div class="scroll" hidden=${!rows.length}>
         <table>
-          <thead><tr><td>${turned ? "subject" : "observer"}</td>${columns.map((token) => heading(token, "col", worded))}</tr></thead>
-          <tbody>${rows.map((row) => html`<tr key=${row.id}>${heading(row, "row", true)}${columns.map((column) => cell(row, column))}</tr>`)}</tbody>
+          <thead>
+            <tr><td>${turned ? "subject" : "observer"}</td>${columns.map((one) => heading(one, "col", worded))}</tr>
+          </thead>
+          <tbody>${rows.map(
+            (row) => html`<tr
+            key=${row.id}>${heading(row, "row", true)}${columns.map((column) => cell(row, column))}</tr>`,
+          )}</tbody>
         </table>
       </div>
     </section>`;

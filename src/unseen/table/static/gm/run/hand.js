@@ -45,6 +45,7 @@ function standing({ hiding, stealth_total, actions_left }) {
 export function Selection() {
   const chosen = selected.value.flatMap(({ id }) => creatureOf(id) ?? []);
   if (!chosen.length) return html`<p class="chosen hint">Select or drag a creature.</p>`;
+  const notes = chosen.length > 1 ? ["acting together"] : standing(chosen[0]);
   const names = chosen.map(({ name }) => name);
   /** @param {string} trait @param {string} icon @param {string} label */
   function toggle(trait, icon, label) {
@@ -54,7 +55,7 @@ export function Selection() {
   }
   return html`
     <div class="chosen">
-      <p><b>${listed(names)}</b>${(chosen.length > 1 ? ["acting together"] : standing(chosen[0])).map((words) => html`<small>${words}</small>`)}</p>
+      <p><b>${listed(names)}</b>${notes.map((words) => html`<small>${words}</small>`)}</p>
       <div>${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}</div>
     </div>`;
 }

@@ -19,10 +19,17 @@ export function Log() {
     setEarlier([...more, ...earlier]);
   }
   return html`
-    ${history.redo && html`<${Button} class="next quiet" icon="redo-2" onClick=${() => send("redo")}>Next: ${history.redo}<//>`}
+    ${
+      history.redo &&
+      html`<${Button} class="next quiet" icon="redo-2"
+      onClick=${() => send("redo")}>Next: ${history.redo}<//>`
+    }
     ${!history.at && html`<p class="hint first">Drag a token to see its chances, and let go to move it.</p>`}
     <ol class="log">
-      ${entries.toReversed().map((entry, i) => html`<${LogEntry} key="${entry.n} ${!i}" entry=${entry} latest=${!i} />`)}
+      ${entries.toReversed().map(
+        (entry, i) => html`<${LogEntry} key="${entry.n} ${!i}" entry=${entry}
+        latest=${!i} />`,
+      )}
     </ol>
     ${entries[0]?.n > 0 && html`<${Button} class="quiet" onClick=${readEarlier}>Earlier<//>`}`;
 }
@@ -33,13 +40,23 @@ function LogEntry({ entry, latest }) {
   const { n, round, title, by, noticed, lines } = entry;
   return html`
     <li>
-      <details open=${open} onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
+      <details open=${open}
+        onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
         <summary>
-          <span>${title}${by !== "GM" && html` <em class="tag">player</em>`}${noticed.length > 0 && html` <em class="tag guessed">noticed</em>`}</span>
+          <span>${title}${by !== "GM" && html` <em class="tag">player</em>`}${
+            noticed.length > 0 &&
+            html` <em
+            class="tag guessed">noticed</em>`
+          }</span>
           <small>round ${round}</small>
         </summary>
         ${open && lines.map((line) => logLine(line, noticed))}
-        ${open && !latest && html`<${Button} class="quiet" icon="undo-2" onClick=${() => send("history", { to: n })}>Go back to here<//>`}
+        ${
+          open &&
+          !latest &&
+          html`<${Button} class="quiet" icon="undo-2"
+          onClick=${() => send("history", { to: n })}>Go back to here<//>`
+        }
       </details>
     </li>`;
 }
@@ -48,7 +65,11 @@ function LogEntry({ entry, latest }) {
 function logLine({ text, rules, pair }, noticed) {
   const telling = noticed.some(({ observer, subject }) => observer === pair?.[0] && subject === pair[1]);
   return html`<p class=${telling ? "noticed" : ""}>
-    ${party.value.length > 0 && html`<${Button} class="quiet tell" icon="megaphone" label="Tell the players" onClick=${() => openTelling(text, pair ?? [])} />`}
+    ${
+      party.value.length > 0 &&
+      html`<${Button} class="quiet tell" icon="megaphone" label="Tell the players"
+      onClick=${() => openTelling(text, pair ?? [])} />`
+    }
     ${text} <${RuleLinks} ids=${rules} brief />
   </p>`;
 }

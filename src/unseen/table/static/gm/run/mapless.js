@@ -21,7 +21,8 @@ export function Mapless() {
                 .filter(({ id }) => creatureOf(id)?.side === side)
                 .map(
                   (token) => html`<${Button} class="big" pressed=${selected.value.includes(token)}
-                  onClick=${(/** @type {MouseEvent} */ event) => select(token.id, event.shiftKey)}><${Chip} token=${token} />${token.label}<//>`,
+                  onClick=${(/** @type {MouseEvent} */ event) => select(token.id, event.shiftKey)}><${Chip}
+                    token=${token} />${token.label}<//>`,
                 )}
             </div>
           </section>`,

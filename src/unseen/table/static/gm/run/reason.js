@@ -12,6 +12,7 @@ import { choices, gm, overrule } from "../table.js";
 export function Reason() {
   if (!pair.value) return null;
   const { observer, subject } = pair.value;
+  const awareness = gm.value.awareness[observer]?.[subject] ?? "unaware";
   const known = facts.value;
   const blocked = known?.lines.filter((line) => line.blocked).length;
   const details = known && [
@@ -22,7 +23,7 @@ export function Reason() {
   return html`
     <section class="reason" aria-label="The reason">
       <header>
-        <h3><${Sign} awareness=${gm.value.awareness[observer]?.[subject] ?? "unaware"} />${observer} ${known?.knows}</h3>
+        <h3><${Sign} awareness=${awareness} />${observer} ${known?.knows}</h3>
         <${Button} class="quiet" icon="x" label="Put away" onClick=${() => (asked.value = null)} />
       </header>
       ${known?.reason && html`<p>${known.reason.text} <${RuleLinks} ids=${known.reason.rules} /></p>`}
@@ -39,11 +40,15 @@ export function Rulings({ observer, subject }) {
   /** @param {string} key */
   const rule = (key) => (/** @type {string | null} */ value) => overrule(observer, subject, { [key]: value ?? "auto" });
   return html`
-    <${Select} label="Awareness" choices=${choices.value.awareness} value=${awareness[observer]?.[subject]} onValue=${rule("awareness")} />
-    <${Select} label="Cover" choices=${choices.value.cover} blank=${blank} value=${ruling?.cover} onValue=${rule("cover")} />
-    <${Select} label="Concealment" choices=${choices.value.concealment} blank=${blank} value=${ruling?.concealment} onValue=${rule("concealment")} />
+    <${Select} label="Awareness" choices=${choices.value.awareness} value=${awareness[observer]?.[subject]}
+      onValue=${rule("awareness")} />
+    <${Select} label="Cover" choices=${choices.value.cover} blank=${blank} value=${ruling?.cover}
+      onValue=${rule("cover")} />
+    <${Select} label="Concealment" choices=${choices.value.concealment} blank=${blank} value=${ruling?.concealment}
+      onValue=${rule("concealment")} />
     ${
       !hasMap.value &&
-      html`<${FeetField} label="Distance" placeholder="near" value=${typeof ruling?.distance === "number" ? feet(ruling.distance) : null} onValue=${rule("distance")} />`
+      html`<${FeetField} label="Distance" placeholder="near"
+        value=${typeof ruling?.distance === "number" ? feet(ruling.distance) : null} onValue=${rule("distance")} />`
     }`;
 }

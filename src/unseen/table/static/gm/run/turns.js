@@ -25,7 +25,8 @@ function Exploring() {
   const names = fighters.map(({ id }) => id).sort((a, b) => (scores[b] ?? -99) - (scores[a] ?? -99));
   return html`
     <div class="stack">
-      <p class="hint">Turns are open: anyone may act, and End round walks the patrols. For a fight, type in initiative, or arrange the order afterwards.</p>
+      <p class="hint">Turns are open: anyone may act, and End round walks the patrols. For a fight, type in
+        initiative, or arrange the order afterwards.</p>
       <${Button} class="primary" icon="swords" onClick=${() => send("order", { names })}>Start a fight<//>
       <div class="fields">
         ${fighters.map(
@@ -51,17 +52,26 @@ function Order({ names, current }) {
         ${names.map((name, i) => {
           const token = tokenOf(name);
           return html`<li key=${name} class="row">
-            <${Button} class="quiet" hint="Make it this creature's turn" pressed=${name === current} onClick=${() => arrange(names, name)}>
+            <${Button} class="quiet" hint="Make it this creature's turn" pressed=${name === current}
+              onClick=${() => arrange(names, name)}>
               ${token && html`<${Chip} token=${token} />`}${name}${name === current && html`<em class="tag">now</em>`}
             <//>
-            <${Button} class="quiet" icon="chevron-up" label="${name} earlier" disabled=${i === 0} onClick=${() => swap(i - 1)} />
-            <${Button} class="quiet" icon="chevron-down" label="${name} later" disabled=${i === names.length - 1} onClick=${() => swap(i)} />
-            <${Button} class="quiet" icon="x" label="${name} leaves the fight" onClick=${() => arrange(names.toSpliced(i, 1), name === current ? names[i + 1] : current)} />
+            <${Button} class="quiet" icon="chevron-up" label="${name} earlier" disabled=${i === 0}
+              onClick=${() => swap(i - 1)} />
+            <${Button} class="quiet" icon="chevron-down" label="${name} later" disabled=${i === names.length - 1}
+              onClick=${() => swap(i)} />
+            <${Button} class="quiet" icon="x" label="${name} leaves the fight"
+              onClick=${() => arrange(names.toSpliced(i, 1), name === current ? names[i + 1] : current)} />
           </li>`;
         })}
       </ol>
       <div class="row wrap">
-        ${tokens.value.filter(({ id }) => !names.includes(id)).map(({ id }) => html`<${Button} icon="plus" onClick=${() => arrange([...names, id])}>${id}<//>`)}
+        ${tokens.value
+          .filter(({ id }) => !names.includes(id))
+          .map(
+            ({ id }) => html`<${Button} icon="plus"
+          onClick=${() => arrange([...names, id])}>${id}<//>`,
+          )}
         <${Button} onClick=${() => send("order", { names: [] })}>End the fight<//>
       </div>
     </div>`;
