@@ -57,6 +57,8 @@ class Step(Struct, frozen=True):
     behind: str | None = None
     under: str | None = None
     unwilling: bool = False
+    # Those who take the step together share one Stealth total.
+    group_check: bool = False
 
     target: str | None = None
     kind: AttackKind | None = None
@@ -78,6 +80,9 @@ class Step(Struct, frozen=True):
     dice: dict[str, tuple[int, ...]] = {}
     take_10: bool = False
     modifiers: tuple[Circumstance, ...] = ()
+    # Creatures or sides that the GM has roll two dice in this step, in the games that do so.
+    advantage: tuple[str, ...] = ()
+    disadvantage: tuple[str, ...] = ()
     between: tuple[Between, ...] = ()
     note: str | None = None
 
