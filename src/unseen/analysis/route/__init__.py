@@ -1,5 +1,6 @@
 """The script with the best chance of reaching a square unnoticed."""
 
-from unseen.analysis.route.planning import Progress, Route, route, route_from
+from unseen.analysis.route.hunt import Progress
+from unseen.analysis.route.planning import Route, route, route_from
 
 __all__ = ["Progress", "Route", "route", "route_from"]

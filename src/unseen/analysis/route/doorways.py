@@ -1,5 +1,6 @@
 """From which squares a door can be opened."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
@@ -20,6 +21,20 @@ def by_doors(board: Board, span: int) -> Array:
     return np.array([y * board.width + x for x, y in _doors_near(board, span)], np.intp)
 
 
+def around(board: Board, span: int, doors: Collection[Door]) -> Array:
+    """The squares, on the flattened map, from which a creature could go through these doors."""
+    squares = {
+        (x + dx, y + dy)
+        for door in doors
+        for x, y in board.squares_of(door)
+        for dx in range(1 - span, 1)
+        for dy in range(1 - span, 1)
+    }
+    # A drawn door is a square of its own, and is entered from those beside it.
+    squares.update(square for door in doors if isinstance(door[0], int) for square in _doorways(board.map, span)[door])
+    return np.array([y * board.width + x for x, y in squares if x >= 0 and y >= 0], np.intp)
+
+
 @lru_cache(maxsize=32)
 def _doors_near(board: Board, span: int) -> dict[Square, list[Door]]:
     near: dict[Square, list[Door]] = {}
@@ -32,13 +47,13 @@ def _doors_near(board: Board, span: int) -> dict[Square, list[Door]]:
 @lru_cache(maxsize=4)
 def _doorways(map: Map, span: int) -> dict[Door, set[Square]]:
     """Every square from which each door might be in reach."""
-    board, around = board_of(map), range(-span, 2)
+    board, offsets = board_of(map), range(-span, 2)
     return {
         door: {
             (x + dx, y + dy)
             for x, y in board.squares_of(door)
-            for dx in around
-            for dy in around
+            for dx in offsets
+            for dy in offsets
             if 0 <= x + dx < board.width and 0 <= y + dy < board.height
         }
         for door in board.doors

@@ -8,13 +8,16 @@ from msgspec.structs import replace
 
 from unseen.analysis.traces import Trace
 from unseen.engine import procedure
+from unseen.engine.courses import Course
+from unseen.engine.deeds import deed_of
 from unseen.engine.referee import Refusal
+from unseen.engine.stage import Stage
 from unseen.engine.world import World
 from unseen.model.creature import Creature
 from unseen.model.scene import Setting
 from unseen.model.step import Pace, Step
 from unseen.rules.contest import total
-from unseen.rules.facts import Moment, Watch
+from unseen.rules.facts import Effort, Moment, Watch
 from unseen.rules.memory import STRANGER
 from unseen.rules.ruleset import Ruleset
 from unseen.rules.token import Standing, Token, Turn
@@ -49,6 +52,11 @@ class Mode(Struct, frozen=True, eq=False):
     hiding: bool
     # It has yet to lose some foe, so what it shows of itself on the way does not matter.
     starting: bool
+
+
+def _nobody() -> Trace:
+    """A referee that follows no one."""
+    return Trace((), (), lambda *_: False)
 
 
 class Gaits:
@@ -113,15 +121,18 @@ class Gaits:
         farthest = max(longest.values(), default=0)
         for result, squares in longest.items():
             # Some games go by the squares entered and others by what they cost, which difficult ground tells apart.
-            hard = replace(step, squares=squares, ground="difficult")
-            by_squares = squares * 2 <= farthest and self._try(token, hard, starting) == result
+            by_squares = self._effort(token, step, squares, squares) == self._effort(token, step, squares, farthest)
             yield Gait("sneak", pace, reroll, squares, farthest if by_squares else squares, noisy, *result)
+
+    def _effort(self, token: Token, step: Step, squares: int, cost: int) -> Effort:
+        stage = Stage(self._rules, World(self._setting, {token.name: token}), _nobody())
+        return self._rules.effort(deed_of(stage, token.name, "sneak", step, Course((), squares, cost, squares)))
 
     def _try(self, token: Token, step: Step, starting: bool) -> tuple[int | None, Mode] | None:
         """The check's bonus and the mode after it, unless the step is refused, reveals, or takes another turn."""
         world = World(self._setting, {token.name: token})
         try:
-            after = procedure.resolve(self._rules, world, step, Trace((), (), lambda *_: False)).tokens[token.name]
+            after = procedure.resolve(self._rules, world, step, _nobody()).tokens[token.name]
         except Refusal:
             return None
         standing = after.standing

@@ -19,6 +19,7 @@ from unseen.engine.lighting import Lighting, lighting
 from unseen.engine.patrols import on_patrol
 from unseen.engine.play import State, play
 from unseen.engine.world import World
+from unseen.model.creature import Creature, Senses
 from unseen.model.map import Space
 from unseen.model.step import Step
 from unseen.rules import checks
@@ -123,6 +124,10 @@ class Round:
         return np.asarray((free | ~self.world.board.standable(forecast.hider.creature.span)).ravel())
 
 
+def _senseless(foe: Creature) -> bool:
+    return "down" in foe.traits or (foe.traits >= {"blinded", "deafened"} and foe.senses == Senses())
+
+
 class Forecast:
     """The rounds to come if the hider disturbs nothing. `rounds[0]` is the one in progress."""
 
@@ -163,7 +168,8 @@ class Forecast:
         return found.ravel()
 
     def hazard(self, foes: Sequence[tuple[str, World]], first: bool) -> Hazard:
-        return Hazard(self.size, [self._threat(name, world, first) for name, world in foes])
+        alert = [(name, world) for name, world in foes if not _senseless(world.tokens[name].creature)]
+        return Hazard(self.size, [self._threat(name, world, first) for name, world in alert])
 
     def _threat(self, name: str, world: World, first: bool) -> Threat:
         # A pebble distracts only until the round ends.

@@ -31,11 +31,15 @@ class Option(NamedTuple):
     door: Door | None = None
     # The most of the route's chance that can survive this step.
     share: float = 1
+    bound: float = 1
 
 
 class Node:
-    def __init__(self, parent: "Node | None", steps: Sequence[Step], beliefs: list[Belief], name: str) -> None:
+    def __init__(
+        self, parent: "Node | None", steps: Sequence[Step], beliefs: list[Belief], name: str, acted: bool
+    ) -> None:
         self.parent, self.steps, self.beliefs, self.name = parent, steps, beliefs, name
+        self.acted = acted
         waits = sum(step.do == "end_round" for step in steps)
         self.round: int = waits + (parent.round if parent else 0)
         self.depth: int = len(steps) + (parent.depth if parent else 0)
@@ -58,8 +62,8 @@ class Node:
                         total = bonus + face * standing.rolled
                         self.totals[total] = self.totals.get(total, 0) + share * (weight / whole)
         # Filled in by the search.
-        self.acted = self.unlocked = self.excused = False
-        self.opened: frozenset[Door] = frozenset()
+        self.unlocked = self.excused = False
+        self.opened: tuple[Door, ...] = ()
         self.hope = 0.0
         self._options: list[tuple[float, int, int, Option]] | None = None
         self._order = count()
@@ -68,7 +72,9 @@ class Node:
         """Take up an outlook, which sets the most that any route through this node can be worth."""
         self.outlook, self.mode = outlook, mode
         self.tail = self.at_least(outlook.levels)
-        self.hope = float(self._worth(outlook.value(self.round, mode, self.unlocked)[:, [self.square]])[0])
+        self.first_hope = self.hope = float(
+            self._worth(outlook.value(self.round, mode, self.unlocked)[:, [self.square]])[0]
+        )
 
     def at_least(self, levels: Array) -> Array:
         """The chance of being unnoticed with a total at each level or above. The first level takes in everything."""
@@ -107,7 +113,12 @@ class Node:
 
     def _push(self, bound: float, option: Option) -> None:
         if bound > 0 and self._options is not None:
-            entry = (-rounded(min(bound, self.hope)), len(option.path or ()), next(self._order), option)
+            entry = (
+                -rounded(min(bound, self.hope)),
+                len(option.path or ()),
+                next(self._order),
+                option._replace(bound=bound),
+            )
             heapq.heappush(self._options, entry)
 
     def _first_options(self) -> Iterator[tuple[float, Option]]:

@@ -4,16 +4,20 @@ Under a standing roll, six 80% squares are 80% and not 26%. So against passive s
 that the standing total may reach, and chances multiply only at a new roll.
 """
 
+from collections.abc import Collection
+from functools import partial
+
 import numpy as np
+from msgspec.structs import replace
 
 from unseen.analysis.fields import Array
-from unseen.analysis.route.doorways import by_doors
+from unseen.analysis.route.doorways import around, by_doors
 from unseen.analysis.route.gaits import Gait, Gaits, Mode
 from unseen.analysis.route.hazards import Forecast, Hazard, Round, reaches
-from unseen.analysis.route.spreading import spread, strides_of
+from unseen.analysis.route.spreading import scale_of, setting_out, spread, strides_of
 from unseen.board import DIRECTIONS, Ground
 from unseen.geometry.steps import over_span
-from unseen.model.map import Square
+from unseen.model.map import Door, Square
 from unseen.rules.contest import FACES
 
 # A round and a step each take a hair off a route's worth, so that of equally safe routes the quickest wins.
@@ -23,15 +27,24 @@ MOST_NUMBERS = 16_000_000
 
 
 class Outlook:
-    """`unlocked` means that closed doors are no bar. It follows the opening of any door, and with `strict` lasts for
-    one move; that is nearer the truth, but no longer a bound.
+    """`unlocked` means that closed doors are no bar. It follows the opening of any door. With `strict` it lasts only
+    for the first square of the next move, which is nearer the truth, but no longer a bound.
     """
 
     def __init__(
-        self, forecast: Forecast, gaits: Gaits, goal: Square, totals: range, *, strict: bool, checked: bool = True
+        self,
+        forecast: Forecast,
+        gaits: Gaits,
+        goal: Square,
+        totals: range,
+        *,
+        strict: bool,
+        checked: bool,
+        shunned: Collection[Door] = (),
     ) -> None:
         """`totals` are those that the standing total may be now. Without `checked`, only exposure counts."""
-        self.forecast, self.gaits, self._strict, self.checked = forecast, gaits, strict, checked
+        self.forecast, self.gaits, self.strict, self.checked = forecast, gaits, strict, checked
+        self._shunned = around(forecast.rounds[0].world.board, forecast.hider.creature.span, shunned)
         rules, creature = forecast.rules, forecast.hider.creature
         self.rolling, self.last_only = rules.options["observers"] == "roll", rules.judged_at == "last"
         self.goal = goal[1] * forecast.width + goal[0]
@@ -41,7 +54,7 @@ class Outlook:
         self.levels, self._top = self._levels(totals)
         self.totals = np.arange(self.levels[0], min(self._top, self.levels[0] + 100) + 1)
         self._values: dict[tuple[int, Mode, bool], Array] = {}
-        self._spreads: dict[tuple[object, ...], Array] = {}
+        self._spreads: dict[tuple[object, ...], tuple[Array, Array]] = {}
 
     def _levels(self, totals: range) -> tuple[Array, int]:
         modes, rounds = self.gaits.modes, list(dict.fromkeys(self.forecast.rounds))
@@ -56,7 +69,7 @@ class Outlook:
         levels = np.unique([low, *np.clip(needs[:, None] + [mode.drag for mode in modes], low, None).ravel()])
         levels = levels[levels <= high]
         most = max(MOST_NUMBERS // (self.forecast.size * len(self.forecast.rounds) * len(modes) * 2), 2)
-        return levels[np.unique(np.linspace(0, len(levels) - 1, most).round().astype(int))], high
+        return levels[np.unique(np.linspace(0, len(levels) - 1, min(most, len(levels))).round().astype(int))], high
 
     def passes(self, need: Array) -> Array:
         """Whether a total at each level beats each need."""
@@ -80,7 +93,7 @@ class Outlook:
             for later in range(len(self.forecast.rounds) - 1, round, -1):
                 if (later, fresh := self.gaits.fresh(mode.hiding, mode.starting), unlocked) not in self._values:
                     self._values[later, fresh, unlocked] = self._value(later, fresh, unlocked)
-                    self._spreads.clear()
+                    self._spreads = {key: found for key, found in self._spreads.items() if key[0] == later}
             self._values[key] = self._value(*key)
         return self._values[key]
 
@@ -89,7 +102,7 @@ class Outlook:
         for gait in mode.gaits:
             if gait.do == "sneak":
                 np.maximum(best, self._moving(round, mode, gait, unlocked), out=best)
-            elif gait.do == "open" and (self._strict or not unlocked):
+            elif gait.do == "open" and (self.strict or not unlocked):
                 if len(near := by_doors(self.forecast.rounds[round].world.board, self.forecast.hider.creature.span)):
                     best[:, near] = np.maximum(best[:, near], self.ending(round, gait, True, near))
             elif gait.do == "hide" and (mode.starting or not self.rolling):
@@ -111,7 +124,7 @@ class Outlook:
         return later
 
     def unlocked_after(self, gait: Gait, unlocked: bool) -> bool:
-        return gait.do == "open" or (unlocked and not (self._strict and gait.do == "sneak"))
+        return gait.do == "open" or (unlocked and not (self.strict and gait.do == "sneak"))
 
     def unsafe(self, round: Round) -> Array:
         """Where a hider is found even in passing."""
@@ -135,41 +148,34 @@ class Outlook:
         return np.asarray((after * reaches(self.levels, gait.bonus)[:, None]).max(axis=0, keepdims=True))
 
     def _moving(self, round: int, mode: Mode, gait: Gait, unlocked: bool) -> Array:
-        key = (
-            round,
-            mode.starting,
-            unlocked,
-            gait.squares,
-            gait.cost,
-            gait.on_noisy_ground,
-            gait.bonus,
-            gait.then,
-            gait.pace == "run",
-        )
-        if key in self._spreads:
-            return self._spreads[key]
+        runs = gait.pace == "run" and self.forecast.rules.game.straight_runs
+        key = (round, mode.starting, runs, replace(gait, pace="walk", reroll=False), unlocked and not self.strict)
+        if key not in self._spreads:
+            self._spreads[key] = self._spread(round, mode.starting, runs, gait, unlocked and not self.strict)
+        return self._spreads[key][unlocked and self.strict]
+
+    def _spread(self, round: int, starting: bool, runs: bool, gait: Gait, all_open: bool) -> tuple[Array, Array]:
+        """The hope in a move from each square, and in one that may begin by going through a closed door."""
         now, rules, creature = self.forecast.rounds[round], self.forecast.rules, self.forecast.hider.creature
-        enterable = ~now.foes_squares if mode.starting else ~(now.foes_squares | self.unsafe(now))
-        enterable = enterable if gait.on_noisy_ground else enterable & ~self.noisy
-        ends, on_the_way = self.ending(round, gait, unlocked), None
+        enterable = ~now.foes_squares if starting else ~(now.foes_squares | self.unsafe(now))
+        enterable = (enterable if gait.on_noisy_ground else enterable & ~self.noisy).astype(float)
+        ends, on_the_way = self.ending(round, gait, all_open), None
         if gait.bonus is not None and not self.last_only:
-            # The check is only as good as its worst square, which the second row is needed to bound.
-            ends = np.concatenate([ends, self.after(round, gait, unlocked)[-1:]])
+            ends = np.concatenate([ends, self.after(round, gait, all_open)[-1:]])
             on_the_way = self.chance(now.hazard, gait.bonus - gait.then.drag)
-        by_squares = gait.squares < gait.cost
-        strides, scale = strides_of(
-            now.world.board,
-            creature.span,
-            "flying" in creature.traits,
-            unlocked,
-            None if by_squares else rules.game.diagonals,
-        )
-        budget = gait.squares if by_squares else (gait.cost + 1) * scale - 1
-        ways = [strides]
-        if gait.pace == "run" and rules.game.straight_runs:
-            ways = [
-                [s for s in strides if (s.direction - first) % len(DIRECTIONS) < 2] for first in range(len(DIRECTIONS))
-            ]
-        best = np.max([spread(ends, enterable, on_the_way, way, budget) for way in ways], axis=0)
-        self._spreads[key] = best if on_the_way is None else best[:1]
-        return self._spreads[key]
+        diagonals = None if gait.squares < gait.cost else rules.game.diagonals
+        budget = (gait.cost + 1) * scale_of(diagonals) - 1 if diagonals else gait.squares
+        strides = partial(strides_of, now.world.board, creature.span, "flying" in creature.traits, diagonals=diagonals)
+        plain, through = strides("open" if all_open else "closed"), strides("through") if self.strict else []
+        best = np.zeros((2, *ends.shape))
+        # A straight run keeps to two neighbouring directions.
+        for first in range(len(DIRECTIONS)) if runs else [0]:
+            own, doors = (
+                [s for s in some if not runs or (s.direction - first) % len(DIRECTIONS) < 2]
+                for some in (plain, through)
+            )
+            entered = spread(ends, enterable, on_the_way, own, budget)
+            np.maximum(best, [setting_out(entered, some, budget) for some in (own, doors)], out=best)
+        best[1][:, self._shunned] = 0
+        rows = slice(None if on_the_way is None else 1)
+        return best[0, rows], best.max(axis=0)[rows]

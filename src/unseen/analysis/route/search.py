@@ -1,7 +1,8 @@
 """Branch and bound over whole actions: plunge along the most hopeful steps, then try whatever could still do better."""
 
 import heapq
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 
@@ -27,6 +28,7 @@ CLOSE = 1 + 3e-13
 # A unit of work is about one foe's look at one step. So many paths can be weighed in that time.
 PATHS_TO_A_UNIT = 5
 STEP_WORK = 3
+LETDOWN = 40
 
 # The outlook once the hider has opened these doors, and whether it leaves them for `unlocked` to stand for.
 Outlooks = Callable[[frozenset[Door]], tuple[Outlook, bool]]
@@ -34,11 +36,13 @@ Label = tuple[int, float, Array]
 
 
 class Search:
-    def __init__(self, rules: Ruleset, counter: Count, gaits: Gaits, name: str, progress: Callable[["Search"], None]):
-        self._rules, self._counter, self._gaits, self._name, self._progress = rules, counter, gaits, name, progress
+    def __init__(self, rules: Ruleset, counter: Count, gaits: Gaits, name: str) -> None:
+        self._rules, self._counter, self._gaits, self._name = rules, counter, gaits, name
         self._follows = {name, *(subject for _, subject in counter.pairs)}
         self.best: Node | None = None
         self.work = 0
+        # How far steps fell short of their bounds in the last run, by the door opened most recently before them.
+        self.letdowns: defaultdict[Door | None, float] = defaultdict(float)
         # The most that a route not yet ruled out can be worth, as of the last run.
         self.bound = 1.0
 
@@ -46,33 +50,39 @@ class Search:
     def worth(self) -> float:
         return self.best.chance * self.best.discount if self.best else 0
 
-    def run(self, root: Node, outlooks: Outlooks, work: int) -> None:
-        """Go on until nothing can beat the best route, or for this much work after a first route is found."""
+    def run(self, root: Node, outlooks: Outlooks, work: int, patience: int) -> Iterator[None]:
+        """Go on until nothing can beat the best route, or for this much `work`. A first route gets `patience` more.
+
+        It yields after each plunge.
+        """
         self._outlooks, self._labels = outlooks, dict[object, list[Label]]()
         self._open: list[tuple[float, int, int, Node]] = []
         self._order, self._abandoned = count(), 0.0
-        self._admit(root)
+        self.letdowns.clear()
+        self._face(root)
+        self._scouting = root.outlook.strict
+        self._keep(root)
         forecast = root.outlook.forecast
         keeps = any(gait.bonus is None for mode in self._gaits.modes if mode.hiding for gait in mode.gaits)
         # With no patrols and a new check for every action, a standing total never matters again.
         self._timed, self._carries = forecast.patrolled, forecast.patrolled or keeps or not root.outlook.checked
-        # A first route gets more patience, but not without end.
-        stop = self.work + (work if self.best else work + 30_000)
+        stop = self.work + work + (0 if self.best else patience)
         while self._open and -self._open[0][0] > self.worth * CLOSE and self.work < stop:
             found = self.best is not None
             self._plunge(heapq.heappop(self._open)[-1], stop)
+            if self.best is None and self._let_down():
+                stop = self.work
             if self.best and not found:
                 stop = min(stop, self.work + work)
             self.bound = max(-self._open[0][0] if self._open else 0, self.worth, self._abandoned)
-            self._progress(self)
+            yield
         self.bound = max(-self._open[0][0] if self._open else 0, self.worth, self._abandoned)
 
     def _plunge(self, node: Node | None, stop: int) -> None:
         while node is not None:
             children: list[Node] = []
-            while len(children) < BREADTH and self.work < stop:
+            while len(children) < BREADTH and self.work < stop and not self._let_down():
                 above = max([self.worth, *(child.hope for child in children)]) * CLOSE
-                hope = node.hope
                 option, weighed = node.pop(above)
                 self.work += weighed // PATHS_TO_A_UNIT
                 if option is None:
@@ -81,20 +91,21 @@ class Search:
                     if child := self._take(node, option):
                         children.append(child)
                 except TooCoupled:
-                    self._abandoned = max(self._abandoned, hope)
+                    self._abandoned = max(self._abandoned, option.bound)
             following = max(children, key=lambda child: child.hope, default=None)
             for waiting in (node, *children):
                 if waiting is not following:
                     self._keep(waiting)
             node = following
 
+    def _let_down(self) -> bool:
+        """A scout with no route yet has met a door that it had better do without."""
+        scouting = self._scouting and self.best is None
+        return scouting and any(door and letdown > LETDOWN for door, letdown in self.letdowns.items())
+
     def _keep(self, node: Node) -> None:
         if node.hope > self.worth * CLOSE:
             heapq.heappush(self._open, (-rounded(node.hope), -node.depth, next(self._order), node))
-
-    def _admit(self, root: Node) -> None:
-        self._face(root)
-        self._keep(root)
 
     def _take(self, node: Node, option: Option) -> Node | None:
         """The node that a step really leads to, unless that is lost, no better than a known one, or the goal."""
@@ -106,25 +117,28 @@ class Search:
             guarded = partial(guarded_pairs, [self._name] if acted else [])
             self.work += (STEP_WORK + len(self._counter.pairs)) * len(beliefs)
             beliefs = self._counter.step(beliefs, Recordings(self._rules, step, self._follows), guarded)
+        door = option.door or next(reversed(node.opened), None)
         if not beliefs:
+            self.letdowns[door] += 1
             return None
-        child = Node(node, steps, beliefs, self._name)
+        child = Node(node, steps, beliefs, self._name, acted)
         before, after = node.token.turn, child.token.turn
         if option.gait and (child.world == node.world or (before.open and after.number != before.number)):
             return None
-        child.acted, child.opened = acted, node.opened | ({option.door} if option.door else set())
+        child.opened = (*node.opened, option.door) if option.door else node.opened
         child.excused = node.excused and child.token.standing == node.token.standing
         if child.square == node.outlook.goal:
             if child.chance * child.discount > self.worth * CLOSE:
                 self.best = child
             return None
         self._face(child, node.outlook.unlocked_after(option.gait, node.unlocked) if option.gait else node.unlocked)
+        self.letdowns[door] += max(1 - child.hope / min(option.bound, node.first_hope), 0)
         if child.hope <= self.worth * CLOSE or self._dominated(child):
             return None
         return child
 
     def _face(self, node: Node, unlocked: bool = False) -> None:
-        outlook, stands_in = self._outlooks(node.opened)
+        outlook, stands_in = self._outlooks(frozenset(node.opened))
         node.unlocked = stands_in and (unlocked or node.unlocked)
         node.face(outlook, self.mode(node))
 

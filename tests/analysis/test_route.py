@@ -1,0 +1,126 @@
+from fractions import Fraction
+
+import pytest
+from msgspec.structs import replace
+
+from tests.analysis.exhaustive import best_route, tiny_scene
+from unseen import BadInput, Game, odds, route, scene_from
+from unseen.analysis.route import route_from
+from unseen.rulesets import NAMES
+
+
+@pytest.mark.parametrize("rules", NAMES)
+@pytest.mark.parametrize("seed", [0, 1, 3, 4, 6])
+def test_the_route_is_as_safe_and_as_quick_as_the_best_of_all_scripts(rules, seed):
+    scene, goal, rounds = tiny_scene(seed, rules)
+    found, best = route(scene, "rogue", goal, rounds=rounds), best_route(scene, goal, rounds)
+    assert found.optimal
+    assert (found.unnoticed.value, found.rounds) == best if best else found.unnoticed.value == 0
+
+
+def hall(rules="dnd4e", drawing="." * 9 + "\n" + "." * 9, rogue=None, guard=None, **more):
+    creatures = {
+        "rogue": {"side": "party", "at": [0, 0], "stealth": 5, "hiding": 20} | (rogue or {}),
+        "guard": {"side": "watch", "at": [4, 1], "perception": 2} | (guard or {}),
+    }
+    creatures["rogue"] = {key: value for key, value in creatures["rogue"].items() if value is not None}
+    return scene_from({"rules": rules, "map": drawing, "light": "dim", "creatures": creatures} | more)
+
+
+def replayed(scene, found):
+    return replace(scene, script=scene.script + found.script)
+
+
+def test_it_creeps_when_there_is_time_and_dashes_when_there_is_not():
+    assert route(hall(), "rogue", (8, 0), rounds=2).unnoticed.value == 1
+    # One move of 6 squares at -5: the die must beat a passive 12.
+    assert route(hall(), "rogue", (8, 0), rounds=1).unnoticed.value == Fraction(8, 20)
+
+
+def test_a_short_move_over_difficult_ground_still_needs_no_check():
+    found = route(hall(drawing=".%.......\n#########", guard={"at": [8, 0]}, rogue={"speed": "3 sq"}), "rogue", (2, 0))
+    assert (found.unnoticed.value, len(found.script)) == (1, 1)
+
+
+def test_of_equally_safe_routes_it_takes_the_quickest():
+    found = route(hall(rogue={"stealth": 30}), "rogue", (8, 0))
+    assert (found.unnoticed.value, len(found.script)) == (1, 1)
+
+
+def test_it_hides_first_if_it_has_to():
+    scene = hall("dnd4e", "#........\n.#.......\n.........", rogue={"at": [0, 1], "hiding": None}, guard={"at": [8, 1]})
+    found = route(scene, "rogue", (4, 2))
+    assert found.unnoticed.value > 0
+    assert found.script[0].do in ("hide", "sneak")
+    assert odds(replayed(scene, found), "rogue").unnoticed == found.unnoticed
+
+
+def test_it_opens_a_door_and_the_script_replays():
+    scene = hall("pf1-house", "..#..\n..+..\n#####\n.....", guard={"at": [4, 3]})
+    found = route(scene, "rogue", (4, 0))
+    game = Game(replayed(scene, found), seed=1)
+    assert [step.do for step in found.script].count("open") == 1
+    assert not any(ruling.refused for ruling in game.run())
+    assert game.state.world.tokens["rogue"].creature.at == (4, 0)
+    assert found.optimal and odds(game.scene, "rogue").unnoticed == found.unnoticed
+
+
+def test_it_waits_for_a_patrol_to_take_its_torch_away():
+    drawing = "\n".join(["#.############", "..............", "#.############"])
+    guard = {"at": [3, 1], "carries": "torch", "patrol": [[3, 1], {"at": [13, 1], "wait": 3}]}
+    scene = hall("dnd4e", drawing, {"at": [1, 0]}, guard, areas=[{"kind": "foliage", "at": [1, 0]}])
+    assert route(scene, "rogue", (1, 2), rounds=1).unnoticed.value == 0
+    found = route(scene, "rogue", (1, 2))
+    assert (found.unnoticed.value, [step.do for step in found.script]) == (1, ["end_round", "sneak"])
+
+
+def test_it_starts_where_the_script_stops_and_counts_its_dice():
+    script = [{"who": "rogue", "do": "sneak", "to": [3, 0]}]
+    found = route(hall(script=script), "rogue", (7, 0))
+    # The scripted move rolled at -5, and creeping on keeps that roll.
+    assert (found.unnoticed.value, found.rounds, found.optimal) == (Fraction(8, 20), 2, True)
+
+
+def test_a_game_under_way_knows_its_standing_total():
+    game = Game(hall(script=[{"who": "rogue", "do": "sneak", "to": [3, 0], "dice": {"rogue": 20}}]))
+    game.run()
+    assert route_from(game.rules, game.state, "rogue", (7, 0)).unnoticed.value == 1
+
+
+def test_where_every_way_is_noticed_it_gives_the_quickest():
+    found = route(hall(light="normal"), "rogue", (6, 0))
+    assert (found.unnoticed.value, found.optimal, len(found.script)) == (0, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "goal", "rounds", "why"),
+    [
+        ("..#......\n..#......", (8, 0), 20, "walls cut [8, 0] off from rogue"),
+        ("..#......\n.........", (2, 0), 20, "rogue cannot stand at [2, 0]"),
+        (".........\n.........", (4, 1), 20, "someone is standing at [4, 1]"),
+        ("....#....\n.........", (8, 0), 20, "a foe blocks every way to [8, 0]"),
+        ("." * 40 + "\n.....", (39, 0), 2, "[39, 0] is 195 ft or more away, too far to sneak in 2 rounds"),
+    ],
+)
+def test_an_unreachable_goal_gets_the_reason(drawing, goal, rounds, why):
+    found = route(hall(drawing=drawing), "rogue", goal, rounds=rounds)
+    assert (found.unreachable, found.script) == (why, ())
+
+
+@pytest.mark.parametrize(("keys", "word"), [({"to": (9, 0)}, "off the map"), ({"to": (1, 0), "rounds": 0}, "rounds")])
+def test_a_senseless_question_is_bad_input(keys, word):
+    with pytest.raises(BadInput, match=word):
+        route(hall(), "rogue", **keys)
+
+
+def test_a_search_cut_short_gives_a_bound_and_the_same_route_each_time():
+    rooms = "\n".join(["." * 9 + ("+" if y % 7 == 3 else "#") + "." * 20 for y in range(25)])
+    guards = {f"guard {n}": {"side": "watch", "at": [5 + 6 * n, 20 - 3 * n], "perception": n} for n in range(3)}
+    rogue = {"side": "party", "at": [0, 0], "stealth": 8, "hiding": 20}
+    scene = scene_from({"rules": "pf1-house", "map": rooms, "light": "dim", "creatures": {"rogue": rogue, **guards}})
+    reports = []
+    found = route(scene, "rogue", (29, 24), rounds=8, progress=reports.append)
+    assert not found.optimal and found.unnoticed.value < found.at_most <= 1
+    assert found == route(scene, "rogue", (29, 24), rounds=8)
+    assert odds(replayed(scene, found), "rogue").unnoticed == found.unnoticed
+    assert reports[-1].best == pytest.approx(float(found.unnoticed.value))
