@@ -7,8 +7,10 @@ left out, and ours has its own rows. Our remembered answers are dropped before e
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, permutations
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -16,7 +18,9 @@ import shapely
 from benchmarks.harness import Options, Row, peak_bytes, timed
 from benchmarks.maps import dungeon, open_field, places, real_maps
 from unseen.board import board_of
+from unseen.formats.maps import read_map
 from unseen.geometry.plane import Array
+from unseen.model.errors import BadInput
 from unseen.model.map import Area, Light, Map, Space
 
 POINTS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 0.5)])
@@ -77,10 +81,10 @@ def describe(name: str, map: Map) -> str:
     return f"{name}, {map.width} x {map.height}, {len(map.walls):,} walls"
 
 
-def median_row(job: str, rows: list[Row], target: float | None) -> Row:
+def median_row(job: str, rows: list[Row], kind: str, target: float | None) -> Row:
     """The row with the middle ratio, or the lower of the middle two."""
     middle = sorted(rows, key=lambda row: row.ratio or 0)[(len(rows) - 1) // 2]
-    return replace(middle, job=f"{job}: median of {len(rows)} real maps", target=target)
+    return replace(middle, job=f"{job}: median of {len(rows)} {kind}", target=target)
 
 
 def set_up_row(map: Map) -> Row:
@@ -94,13 +98,20 @@ def set_up_row(map: Map) -> Row:
     return Row(job, timed(first_answers), peak_bytes=peak_bytes(first_answers))
 
 
-def rows(options: Options) -> Iterator[Row]:
-    if paths := real_maps(options):
-        from unseen.formats.maps import read_map
+def _readable(paths: list[Path]) -> Iterator[tuple[Path, Map]]:
+    for path in paths:
+        with suppress(BadInput):
+            yield path, read_map(path)
 
-        real = {path.stem: read_map(path) for path in paths}
-        yield median_row("cover to every square", [cover_row(name, map) for name, map in real.items()], 5)
-        yield median_row("all pairs of 50 creatures", [pairs_row(name, map) for name, map in real.items()], 3)
+
+def rows(options: Options) -> Iterator[Row]:
+    real = dict(_readable(real_maps(options, (".dd2vtt", ".uvtt", ".df2vtt", ".json"))))
+    for job, row_for, target in (("cover to every square", cover_row, 5), ("all pairs of 50 creatures", pairs_row, 3)):
+        each_map = {path: row_for(path.stem, map) for path, map in real.items()}
+        universal = [row for path, row in each_map.items() if path.suffix != ".json"]
+        for kind, some in (("real maps", list(each_map.values())), ("Universal VTT maps among them", universal)):
+            if some:
+                yield median_row(job, some, kind, target)
 
     small, large, field = dungeon(100, 100, 1000), dungeon(200, 200, 5000), open_field(100, 100, 100)
     yield cover_row("dungeon", small, 50)

@@ -52,14 +52,16 @@ def create_file(path: Path, content: bytes) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Change an existing file in one move, so that a full disk or a crash leaves the old one whole."""
+    """Write a file in one move, so that a full disk or a crash leaves the old one whole."""
     target = path.resolve()
-    if not os.access(target, os.W_OK):
+    existing = target.exists()
+    if existing and not os.access(target, os.W_OK):
         raise BadInput("cannot write it: it is read-only.", str(path))
     draft = target.with_name(f".unseen-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
-            draft.chmod(target.stat().st_mode)
+            if existing:
+                draft.chmod(target.stat().st_mode)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -1,0 +1,54 @@
+from fractions import Fraction
+
+from unseen import compare, scene_from
+from unseen.analysis.compare import curves
+
+FIVE = ("dnd4e", "dnd4e-house", "quest-of-destiny", "pf1-house", "pf1-playtest")
+
+
+def scene(rules, script, rogue=None, **view):
+    creatures = {"rogue": {"side": "party", "stealth": 5} | (rogue or {}), "guard": {"side": "watch", "perception": 2}}
+    between = [{"observer": "guard", "subject": "rogue", "awareness": "unaware"} | view]
+    steps = [{"who": "rogue"} | step for step in script]
+    return scene_from({"rules": rules, "creatures": creatures, "between": between, "script": steps})
+
+
+def parting(scene, other):
+    found = compare(scene, "rogue", rulesets=[other])[other].parting
+    return found and (found.index, found.reason.rule)
+
+
+def test_each_ruleset_has_its_own_odds_and_the_scene_never_parts_from_itself():
+    found = compare(scene("dnd4e", [{"do": "hide"}], concealment="total"), "rogue", rulesets=FIVE)
+    # Passive 12: beaten on 8 or more, met on 7, and located by 10 only below a total of 3. Rolled: 264 throws of 400.
+    chances = [Fraction(13, 20), 1, Fraction(14, 20), Fraction(264, 400), Fraction(264, 400)]
+    assert [one.odds.unnoticed.value for one in found.values()] == chances
+    assert found["dnd4e"].parting is None
+
+
+def test_rulings_part_where_one_ruleset_allows_no_check():
+    hide = [{"do": "hide"}]
+    assert parting(scene("dnd4e-house", hide, cover="normal"), "dnd4e") == (0, "dnd4e.becoming-hidden")
+    assert parting(scene("dnd4e", hide, cover="normal"), "dnd4e-house") == (0, "dnd4e.becoming-hidden")
+
+
+def test_rulings_part_at_the_first_modifier_that_differs():
+    script = [{"do": "sneak", "squares": 2}, {"do": "sneak", "squares": 4}, {"do": "sneak", "squares": 6}]
+    assert parting(scene("pf1-house", script, cover="normal"), "pf1-playtest") == (2, "pf1-playtest.speed")
+
+
+def test_rulings_part_over_a_tie_a_die_a_refusal_or_an_attack():
+    dark = {"concealment": "total"}
+    assert parting(scene("dnd4e", [{"do": "hide"}], **dark), "quest-of-destiny") == (0, "quest-of-destiny.hide")
+    assert parting(scene("dnd4e", [{"do": "hide"}], **dark), "pf1-house") == (0, "pf.perception")
+    far = [{"do": "sneak", "squares": 12, "pace": "run"}]
+    assert parting(scene("pf1-house", far, **dark), "dnd4e") == (0, "all.movement")
+    stab = scene("pf1-house", [{"do": "attack", "target": "guard"}], {"hiding": 20}, cover="normal")
+    assert parting(stab, "pf1-playtest") == (0, "pf1-playtest.hidden")
+
+
+def test_a_curve_gains_one_face_for_each_point_of_stealth():
+    curve = curves(scene("dnd4e", [{"do": "hide"}], cover="superior"), "rogue", ["dnd4e"])["dnd4e"]
+    assert {bonus: chance.value for bonus, chance in curve.items()} == {
+        bonus: Fraction(min(bonus + 8, 20), 20) for bonus in range(-5, 16)
+    }

@@ -1,0 +1,161 @@
+import math
+from fractions import Fraction
+
+import icepool
+import pytest
+
+from unseen import BadInput, Game, odds, scene_from
+from unseen.analysis.odds import Chance, odds_from
+from unseen.conformance.oracle import watching
+from unseen.conformance.scenes import scene_data
+from unseen.rulesets import NAMES
+
+HIDE = {"who": "rogue", "do": "hide"}
+CREEP = {"who": "rogue", "do": "sneak", "squares": 2}
+
+
+def scene(rules, script, guards=(2,), party=(5,), awareness="unaware", view=None, **more):
+    names = ["rogue", "scout", "bard", "monk"]
+    creatures = {name: {"side": "party", "stealth": bonus} for name, bonus in zip(names, party, strict=False)}
+    creatures |= {f"g{n}": {"side": "watch", "perception": bonus} for n, bonus in enumerate(guards)}
+    for name, keys in more.pop("creatures", {}).items():
+        creatures[name] = creatures.get(name, {}) | keys
+    between = {"observer": "watch", "subject": "party", "awareness": awareness} | (view or {"cover": "superior"})
+    between = [between, *more.pop("between", ())]
+    return scene_from({"rules": rules, "creatures": creatures, "between": between, "script": script} | more)
+
+
+def share(die):
+    return Fraction(die.quantity(True), die.denominator())
+
+
+def test_rolling_guards_share_one_stealth_die_as_icepool_has_it():
+    guards = (0, 3, 3, 6)
+    found = odds(scene("pf1-house", [CREEP, CREEP], guards, view={"cover": "normal"}), "rogue")
+    once = icepool.d20.map(lambda face: icepool.highest(*(icepool.d20 + bonus for bonus in guards)) <= face + 5)
+    assert found.unnoticed == Chance(share(once) ** 2)
+    assert found.noticed_by["g3"].value == 1 - share(icepool.d20 + 6 <= icepool.d20 + 5) ** 2
+
+
+def test_searches_meet_the_same_standing_roll_as_icepool_has_it():
+    searches = [{"who": name, "do": "search"} for name in ("g0", "g1", "g0")]
+    found = odds(scene("dnd4e", [HIDE, CREEP, *searches], (2, 4)), "rogue")
+
+    def safe(face):
+        return (
+            icepool.highest(icepool.d20 + 2, icepool.d20 + 4, icepool.d20 + 2) <= face + 5 if face + 5 > 14 else False
+        )
+
+    assert found.unnoticed.value == share(icepool.d20.map(safe))
+
+
+def test_one_search_serves_against_a_whole_party_as_icepool_has_it():
+    script = [{"who": "party", "do": "hide"}, {"who": "g0", "do": "search"}]
+    found = odds(scene("dnd4e", script, (0,), (5, 8)), "party")
+    lowest = icepool.lowest(icepool.d20 + 5, icepool.d20 + 8)
+    assert found.exact
+    assert found.unnoticed.value == share(lowest.map(lambda total: icepool.d20 <= total if total > 10 else False))
+
+
+def test_pointing_out_couples_two_guards():
+    script = [HIDE, {"who": "g0", "do": "point_out", "target": "rogue"}]
+    found = odds(scene("pf1-house", script, (2, 0), view={"cover": "normal"}), "rogue")
+    notices = [Fraction(min(max(20 - (face + 5 - bonus), 0), 20), 20) for bonus in (2, 0) for face in range(1, 21)]
+    second = sum(b + (1 - b) * a * b for a, b in zip(notices[:20], notices[20:], strict=True)) / 20
+    assert found.noticed_by["g1"] == Chance(second)
+
+
+def test_a_diversion_lets_a_suspected_hider_cross_the_open():
+    dash = CREEP | {"between": [{"observer": "g0", "subject": "rogue", "cover": "none"}]}
+    hiding = {"rogue": {"hiding": 20, "bluff": 3}}
+    bluffed = scene("dnd4e", [{"who": "rogue", "do": "divert"}, dash], awareness="suspects", creatures=hiding)
+    # The Bluff must beat a passive Insight of 10, and then Stealth a passive Perception of 12.
+    assert odds(bluffed, "rogue").unnoticed.value == Fraction(13, 20) * Fraction(13, 20)
+
+
+def test_each_step_has_its_own_risk_and_the_riskiest_stands_out():
+    dash = {"who": "rogue", "do": "sneak", "squares": 5}
+    found = odds(scene("dnd4e", [HIDE, CREEP, dash]), "rogue")
+    assert [step.risk.value for step in found.steps] == [Fraction(7, 20), 0, Fraction(12, 20)]
+    assert (found.riskiest, found.unnoticed.value) == (2, Fraction(13 * 8, 400))
+
+
+def test_a_direction_is_suspicion_but_not_notice():
+    found = odds(scene("dnd4e-house", [HIDE], (5,), (0,), view={"concealment": "total"}), "rogue")
+    # A passive 15 locates a total of 5 or less, and gets the direction of 14 or less.
+    assert (found.unnoticed.value, found.unsuspected.value) == (Fraction(15, 20), Fraction(6, 20))
+
+
+def test_neutral_onlookers_are_left_out():
+    found = odds(scene("dnd4e", [HIDE], creatures={"cat": {"side": "neutral"}}), "rogue")
+    assert (found.unnoticed.value, list(found.noticed_by)) == (Fraction(13, 20), ["g0"])
+
+
+def test_being_seen_before_its_first_step_does_not_count():
+    script = [{"who": "g0", "do": "end_turn"}, HIDE]
+    assert odds(scene("dnd4e", script, awareness="seen"), "rogue").unnoticed.value == Fraction(13, 20)
+
+
+def test_a_rolled_opening_total_is_an_open_die():
+    rolled = scene("dnd4e", [{"who": "g0", "do": "search"}], creatures={"rogue": {"hiding": "roll"}})
+    assert odds(rolled, "rogue").unnoticed.value == share(icepool.d20 + 2 <= icepool.d20 + 5)
+
+
+def test_a_search_that_only_some_throws_allow_is_undone_in_the_rest():
+    script = [CREEP, {"who": "g0", "do": "search"}]
+    near = {"concealment": "total", "distance": "1 sq"}
+    found = odds(scene("dnd4e-house", script, (5,), (0,), view=near), "rogue")
+    # Only a total of 6 to 14 makes the guard suspect, and then its search with +4 needs a margin of 10.
+    found_by_search = sum(max(20 - (total + 10 - 9) + 1, 0) for total in range(6, 15))
+    assert found.unnoticed == Chance(Fraction(15, 20) - Fraction(found_by_search, 400))
+
+
+def test_twenty_guards_who_may_each_hear_a_pebble_are_still_counted():
+    script = [{"who": "rogue", "do": "noise", "dc": 11}, CREEP]
+    many = scene("pf1-house", script, (0,) * 20, creatures={"rogue": {"hiding": 20}}, view={"cover": "normal"})
+    beats = [Fraction(min(face + 5, 20) + min(face + 10, 20), 40) for face in range(1, 21)]
+    assert odds(many, "rogue").unnoticed == Chance(sum(chance**20 for chance in beats) / 20)
+
+
+def test_a_game_under_way_keeps_its_standing_total():
+    game = Game(scene("dnd4e", [HIDE | {"dice": {"rogue": 10}}]))
+    game.run()
+    search = scene("dnd4e", [{"who": "g0", "do": "search"}]).script
+    assert odds_from(game.rules, game.state, search, "rogue").unnoticed.value == Fraction(13, 20)
+
+
+def test_a_party_against_many_searchers_is_estimated_and_says_so(monkeypatch):
+    # This case can just be counted, which is what lets icepool check the estimate.
+    monkeypatch.setattr("unseen.analysis.counting.MOST_BELIEFS", 50)
+    searches = [{"who": f"g{n}", "do": "search"} for n in range(5)]
+    coupled = scene("dnd4e", [{"who": "party", "do": "hide"}, *searches], (0, 1, 2, 3, 4), (8, 9, 10, 11))
+    found = odds(coupled, "party")
+    lowest = icepool.lowest(*(icepool.d20 + bonus for bonus in (8, 9, 10, 11)))
+    best = icepool.highest(*(icepool.d20 + bonus for bonus in range(5)))
+    truth = share(lowest.map(lambda total: best <= total if total > 14 else False))
+    low, high = found.unnoticed.interval
+    assert not found.exact and not found.unnoticed.exact
+    assert low < truth < high and high - low < 0.05
+
+
+def test_an_unknown_name_gets_the_nearest():
+    with pytest.raises(BadInput, match='Did you mean "rogue"'):
+        odds(scene("dnd4e", [HIDE]), "rouge")
+
+
+@pytest.mark.parametrize("rules", NAMES)
+def test_long_scripts_agree_with_seeded_play(rules):
+    """The first generated scene whose outcome is in real doubt, with every die open."""
+    for seed in range(200):
+        long = scene_from(scene_data(seed, rules, mapped=False, steps=14, dice=False))
+        found = odds(long, "rogue")
+        if doubtful := [foe for foe, chance in found.noticed_by.items() if chance.exact and 0.15 < chance.value < 0.85]:
+            break
+    games, noticed = 250, 0
+    for seed in range(games):
+        game, after, seen = Game(long, seed=seed), watching(long, ["rogue"]), (frozenset(), False)
+        for index, ruling in enumerate(game.run()):
+            seen = after(index, ruling.after, *seen)
+        noticed += doubtful[0] in seen[0]
+    expected = float(found.noticed_by[doubtful[0]].value)
+    assert abs(noticed / games - expected) < 4 * math.sqrt(expected * (1 - expected) / games)
