@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from unseen.analysis.odds import odds as odds
     from unseen.analysis.route import route as route
     from unseen.engine.play import Ruling as Ruling
+    from unseen.formats.house import load_house_rules as load_house_rules
     from unseen.formats.scene import load_scene as load_scene
     from unseen.formats.scene import scene_from as scene_from
     from unseen.game import Game as Game
@@ -23,12 +24,25 @@ _HOMES = {
     "Scene": "model.scene",
     "compare": "analysis.compare",
     "heatmap": "analysis.heatmap",
+    "load_house_rules": "formats.house",
     "load_scene": "formats.scene",
     "odds": "analysis.odds",
     "route": "analysis.route",
     "scene_from": "formats.scene",
 }
-__all__ = ["BadInput", "Game", "Ruling", "Scene", "compare", "heatmap", "load_scene", "odds", "route", "scene_from"]
+__all__ = [
+    "BadInput",
+    "Game",
+    "Ruling",
+    "Scene",
+    "compare",
+    "heatmap",
+    "load_house_rules",
+    "load_scene",
+    "odds",
+    "route",
+    "scene_from",
+]
 
 if not TYPE_CHECKING:
 

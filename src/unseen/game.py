@@ -12,6 +12,7 @@ from unseen.engine.threats import threats
 from unseen.formats.scene import load_scene, scene_from, step_from
 from unseen.model.awareness import Awareness
 from unseen.model.errors import BadInput, suggestion
+from unseen.model.house import Rules
 from unseen.model.scene import Scene
 from unseen.model.step import Step, Verb
 from unseen.report.narration import narrate
@@ -30,7 +31,7 @@ class Game:
     Wrong input raises `BadInput`. A step that the rules forbid is no error: its ruling says why it was `refused`.
     """
 
-    def __init__(self, scene: Scene, *, rules: str | None = None, seed: int | None = None) -> None:
+    def __init__(self, scene: Scene, *, rules: Rules | None = None, seed: int | None = None) -> None:
         self.scene = scene
         self.rules = ruleset_for(scene, rules)
         self.seed = next(given for given in (seed, scene.seed, secrets.randbelow(SEEDS)) if given is not None)
@@ -39,7 +40,7 @@ class Game:
         self._undone: list[Ruling] = []
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, rules: str | None = None, seed: int | None = None) -> Self:
+    def load(cls, path: str | os.PathLike[str], *, rules: Rules | None = None, seed: int | None = None) -> Self:
         """From a scene file, or the name of an example."""
         return cls(load_scene(path), rules=rules, seed=seed)
 

@@ -4,33 +4,8 @@ import pytest
 from unseen import BadInput
 from unseen.analysis.heatmap import heatmap
 from unseen.analysis.odds import odds
-from unseen.conformance.scenes import scene_data
+from unseen.conformance.chances import hiding_on
 from unseen.formats.scene import scene_from
-from unseen.rulesets import NAMES
-
-
-def by_odds(data, square):
-    """What the heat map promises for one square, asked as an ordinary script."""
-    rogue = {key: value for key, value in data["creatures"]["rogue"].items() if key not in ("hiding", "patrol")}
-    rogue |= {"at": list(square), "traits": [trait for trait in rogue.get("traits", ()) if trait != "asleep"]}
-    foes = [name for name, creature in data["creatures"].items() if creature["side"] != "party"]
-    scene = data | {
-        "creatures": data["creatures"] | {"rogue": rogue},
-        "between": [*data.get("between", ()), {"observer": foes, "subject": "rogue", "awareness": "unaware"}],
-        "script": [{"who": "rogue", "do": "hide"}, {"who": "rogue", "do": "end_turn"}],
-    }
-    return odds(scene_from(scene), "rogue").unnoticed.value
-
-
-@pytest.mark.parametrize("rules", NAMES)
-@pytest.mark.parametrize("seed", range(4))
-def test_each_square_has_the_odds_of_hiding_there(rules, seed):
-    data = scene_data(seed, rules, mapped=True, steps=0, dice=False)
-    chances = heatmap(scene_from(data), "rogue")
-    squares = np.argwhere(~np.isnan(chances)).tolist()
-    assert squares
-    for y, x in squares:
-        assert chances[y, x] == pytest.approx(float(by_odds(data, (x, y))), abs=1e-12), (x, y)
 
 
 def corridor(rules="pf1-house", drawing=".::,#.\n", rogue=None, guard=None, **more):
@@ -81,7 +56,7 @@ def test_what_the_hider_brings_to_each_square_counts(rogue):
     data["creatures"]["elf"] = {"side": "watch", "at": [9, 0], "senses": {"darkvision": "15 ft"}}
     chances = heatmap(scene_from(data), "rogue")
     for y, x in np.argwhere(~np.isnan(chances)).tolist():
-        assert chances[y, x] == pytest.approx(float(by_odds(data, (x, y)))), (x, y)
+        assert chances[y, x] == pytest.approx(float(odds(hiding_on(data, (x, y)), "rogue").unnoticed.value)), (x, y)
 
 
 def test_a_scene_without_a_map_is_refused():

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         name = Case(rules, state, (), [args.who]).one_name()
         chances = heatmap_from(rules, state, name, args.sneaking)
     doing = "arriving hidden" if args.sneaking else "starting to hide"
-    title = f"{name} {doing} on each square ({rules.name}, round {args.round})"
+    title = f"{name} {doing} on each square ({rules.book.label}, round {args.round})"
     if args.png:
         from unseen.report.picture import save
         from unseen.report.scene_picture import scene_picture

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from unseen.cli.console import say, warn
 from unseen.cli.files import BAD_INPUT, each_file
+from unseen.cli.scenes import rules_argument
 from unseen.formats.findings import Finding, FindingKind
 from unseen.formats.importing import Imported, import_file, import_json, write_scene
 from unseen.formats.maps import Choices, Objects, Portals
@@ -30,7 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="SCENE", help="write one scene to edit from all the files; never overwrites")
     add("--png", metavar="FILE", help="draw the map, with its walls over its picture")
     add("--grid", type=float, metavar="PX", help="pixels to a 5 ft square, for a picture or a Foundry scene")
-    add("--rules", metavar="NAME", help="the scene's ruleset (default: one for the creatures' game)")
+    rules_argument(parser, "for the scene (default: one for the creatures' game)")
     add("--objects", type=str.lower, choices=get_args(Objects), default="wall", help="what Universal VTT objects are")
     add("--portals", type=str.lower, choices=get_args(Portals), default="window", help="what its unclosed portals are")
     add("--all", action="store_true", help="print the whole report, however many creatures there are")

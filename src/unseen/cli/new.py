@@ -19,7 +19,9 @@ unseen new maps/crypt.dd2vtt -o crypt.yaml --rules dnd4e
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", nargs="?", metavar="MAP", help="a map file, or FILE#NAME for one scene of a pack")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: scene.yaml, or named for the map")
-    parser.add_argument("--rules", default="pf1-house", metavar="NAME", help="default: %(default)s")
+    parser.add_argument(
+        "--rules", default="pf1-house", metavar="RULES", help="a ruleset or a house-rule file (default: %(default)s)"
+    )
     parser.add_argument("--grid", type=int, metavar="PIXELS", help="the size of a square, if MAP is a plain picture")
 
 
@@ -31,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput("--grid goes with a picture to use as the map.")
     scene = scene_from({"rules": args.rules, "map": _source(args.map, args.grid) if args.map else None}, Path())
     source = _source(_seen_from(output.parent, args.map), args.grid) if args.map else None
-    create_file(output, starter_text(scene.rules, scene.setting.map, source).encode())
+    rules = _seen_from(output.parent, args.rules) if scene.house else scene.rules
+    create_file(output, starter_text(rules, scene.setting.map, source).encode())
     if args.json:
         say_json({"file": str(output)})
     else:

@@ -10,6 +10,7 @@ from unseen.cli.scenes import about, scene_arguments
 from unseen.game import Game
 from unseen.model.errors import BadInput
 from unseen.report.narration import narrate, summary
+from unseen.rules.book import HOUSE
 
 EXAMPLE = """
 unseen run storeroom
@@ -39,19 +40,23 @@ def _play(args: argparse.Namespace, file: str) -> Any:
             from unseen.report.picture import save
             from unseen.report.scene_picture import scene_picture, trails_of
 
-            title = f"{game.scene.title or Path(file).stem} ({game.rules.name}, seed {game.seed})"
+            title = f"{game.scene.title or Path(file).stem} ({game.rules.book.label}, seed {game.seed})"
             save(scene_picture(game.rules, game.state, trails=trails_of(game.rulings), title=title), args.png)
     if not args.json:
         return "\n".join([*_story(game, args.all), *([f"Drew {args.png}."] if args.png else [])])
     from unseen.report.data import awareness_data, ruling_data
 
     steps = [ruling_data(game.rules, ruling) for ruling in game.rulings]
-    return {"rules": game.rules.name, "seed": game.seed, "start": awareness_data(game.opening), "steps": steps}
+    return {"rules": game.rules.book.label, "seed": game.seed, "start": awareness_data(game.opening), "steps": steps}
 
 
 def _story(game: Game, everything: bool) -> list[str]:
     title = f"{game.scene.title}. " if game.scene.title else ""
-    story = [f"{title}Rules: {game.rules.name}. Seed: {game.seed}."]
+    book = game.rules.book
+    story = [f"{title}Rules: {book.label}. Seed: {game.seed}."]
+    if book.house:
+        changes = [f"  {rule.says}  [{rule.id}]" for rule in book.rules.values() if rule.id.startswith(HOUSE)]
+        story += ["", f"House rules, starting from {book.name}", *(changes or ["  They change nothing."])]
     if known := summary(game.opening):
         story += ["", "At the start", *(f"  {line}" for line in known)]
     round = 0

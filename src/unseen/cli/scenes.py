@@ -3,7 +3,9 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from unseen.formats.scene.rules import rules_named
 from unseen.model.creature import PARTY
 from unseen.model.errors import BadInput
 from unseen.model.scene import Scene
@@ -15,7 +17,21 @@ def scene_arguments(parser: argparse.ArgumentParser, several: bool = True) -> No
         parser.add_argument("scenes", nargs="+", metavar="SCENE", help=meaning)
     else:
         parser.add_argument("scene", metavar="SCENE", help=meaning)
-    parser.add_argument("--rules", type=str.lower, metavar="NAME", help="play under this ruleset, not the scene's own")
+    rules_argument(parser)
+
+
+def rules_argument(parser: argparse.ArgumentParser, meaning: str = "in place of the scene's own", **more: Any) -> None:
+    """`args.rules` is then a ruleset's name, or house rules that have been read, or None."""
+    help = f"a ruleset or a house-rule file, {meaning}"
+    parser.add_argument("--rules", action=_Rules, metavar="RULES", help=help, **more)
+
+
+class _Rules(argparse.Action):
+    """Not a `type`, whose complaints argparse would replace with its own. A list as the default collects them."""
+
+    def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, word: Any, _: Any = None) -> None:
+        rules = rules_named(word)
+        args.rules = [*args.rules, rules] if isinstance(args.rules, list) else rules
 
 
 def who_arguments(parser: argparse.ArgumentParser) -> None:

@@ -42,7 +42,7 @@ def _survey(args: argparse.Namespace, file: str) -> Any:
         data: dict[str, dict[str, Any]] = {name: {} for name in names}
         for (observer, subject), view in found.items():
             data[observer][subject] = view_data(view)
-        return {"rules": game.rules.name, "pairs": data}
+        return {"rules": game.rules.book.label, "pairs": data}
     foes = set(world.pairs())
     rows = [(*pair, *_cells(view)) for pair, view in found.items() if pair in foes]
     if not rows:

@@ -18,10 +18,11 @@ from unseen.formats.maps.reading import DEFAULTS
 from unseen.formats.scene import scene_text
 from unseen.formats.scene.writer import flow
 from unseen.model.creature import PARTY, Creature, Senses
-from unseen.model.errors import BadInput, suggestion
+from unseen.model.errors import BadInput
+from unseen.model.house import Rules, parts_of
 from unseen.model.map import Map
 from unseen.model.scene import Scene, Setting
-from unseen.rulesets import NAMES
+from unseen.rulesets import NAMES, ruleset
 
 if TYPE_CHECKING:
     from unseen.formats.importing import Imported
@@ -45,13 +46,14 @@ def sheet_for(token: Token, sheets: dict[str, Sheet]) -> Sheet | None:
     return sheets.get(folded(token.name)) or sheets.get(folded(unnumbered))
 
 
-def assemble(imports: Sequence["Imported"], rules: str | None = None) -> Assembly:
+def assemble(imports: Sequence["Imported"], asked: Rules | None = None) -> Assembly:
     maps = [found for found in imports if found.map]
     if len(maps) > 1:
         raise BadInput(f"a scene has one map, and these are {len(maps)}: {', '.join(m.path.name for m in maps)}.")
     file = maps[0].map if maps else None
     sheets = [sheet for found in imports for sheet in found.sheets]
-    findings = _rules_findings(rules := _rules(rules, sheets), sheets)
+    rules, house = parts_of(asked or _usual_rules(sheets))
+    findings = _rules_findings(ruleset(rules).name, sheets)
 
     by_name = sheets_by_name(sheets)
     tokens = [(token, sheet_for(token, by_name)) for token in (file.tokens if file else ())]
@@ -75,14 +77,16 @@ def assemble(imports: Sequence["Imported"], rules: str | None = None) -> Assembl
     note("guessed", "these tokens have no sheet, so their skills are +0", (who for who, has in has_sheet if not has))
     note("guessed", "these tokens were hidden from the players, and start hiding", (who for who in cast if who.hiding))
     if file is None:
-        return Assembly(Scene(rules, tuple(replace(who, at=None) for who in cast)), tuple(findings))
+        return Assembly(Scene(rules, tuple(replace(who, at=None) for who in cast), house=house), tuple(findings))
 
     placed = _placed(cast, file.map)
     moved = (new for old, new in zip(cast, placed, strict=True) if new.at and new.at != old.at)
     note("guessed", "put on free squares", moved)
     note("unused", "the map has no room, so these are offstage", (who for who in placed if who.offstage))
     title = _one_line(file.name or "") or None
-    return Assembly(Scene(rules, tuple(placed), Setting(file.map, file.light), title=title), tuple(findings))
+    return Assembly(
+        Scene(rules, tuple(placed), Setting(file.map, file.light), title=title, house=house), tuple(findings)
+    )
 
 
 def _placed(cast: list[Creature], map: Map) -> list[Creature]:
@@ -91,12 +95,8 @@ def _placed(cast: list[Creature], map: Map) -> list[Creature]:
     return place(cast, map) if cast else []
 
 
-def _rules(asked: str | None, sheets: list[Sheet]) -> str:
-    """Unless told, those of the game that most sheets are for."""
-    if asked is not None:
-        if asked.lower() not in NAMES:
-            raise BadInput(f'there is no ruleset "{asked}". {suggestion(asked, NAMES)}')
-        return asked.lower()
+def _usual_rules(sheets: list[Sheet]) -> str:
+    """Those of the game that most sheets are for."""
     games = [sheet.game for sheet in sheets if sheet.game]
     game = max(dict.fromkeys(games), key=games.count) if games else "pf1"
     return next((name for name in sorted(NAMES) if name.startswith(game)), USUAL_RULES)

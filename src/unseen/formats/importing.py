@@ -14,6 +14,7 @@ from unseen.formats.maps.reading import DEFAULTS, MAP_KINDS, read_bytes, with_pi
 from unseen.formats.text import create_file, quoted
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.model.errors import BadInput, suggestion
+from unseen.model.house import Rules
 
 if TYPE_CHECKING:
     from unseen.formats.assembly import Assembly
@@ -120,7 +121,7 @@ def import_json(found: Imported) -> dict[str, Any]:
     return data
 
 
-def write_scene(imports: Sequence[Imported], path: str | os.PathLike[str], rules: str | None = None) -> "Assembly":
+def write_scene(imports: Sequence[Imported], path: str | os.PathLike[str], rules: Rules | None = None) -> "Assembly":
     """Write one scene to edit from a map and any number of creature files. No file is ever overwritten."""
     from unseen.formats.assembly import assemble, assembly_text
 

@@ -5,12 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from unseen.model.creature import Creature
+from unseen.model.house import HouseRules
+from unseen.model.house import Noise as Noise
+from unseen.model.house import Option as Option
 from unseen.model.map import LightLevel, Map
 from unseen.model.step import Between, Step
 
-Noise = Literal["quiet", "normal", "moderate", "loud"]
 Compass = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
-Option = bool | str
 
 
 class Setting(Struct, frozen=True, cache_hash=True):
@@ -39,3 +40,5 @@ class Scene(Struct, frozen=True):
     script: tuple[Step, ...] = ()
     title: str | None = None
     seed: int | None = None
+    # What this table changes in that ruleset.
+    house: HouseRules | None = None

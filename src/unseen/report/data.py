@@ -114,6 +114,7 @@ def view_data(view: View) -> Data:
 def book_data(book: Rulebook) -> Data:
     return {
         "name": book.name,
+        "house": book.house and book.house.name,
         "title": book.title,
         "about": book.about,
         "rules": {rule.id: {"title": rule.title, "says": rule.says} for rule in book.rules.values()},

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.report.words import number, signed
-from unseen.rules.book import Glow, Rule, Rulebook
+from unseen.rules.book import HOUSE, HOUSE_MARK, Glow, Rule, Rulebook
 from unseen.rulesets import NAMES, ruleset
 from unseen.rulesets.library import SHARED, title_of
 
@@ -25,19 +25,38 @@ def pages() -> dict[str, str]:
 
 
 def page(book: Rulebook) -> str:
-    """The ruleset's own rules, then those of its base game."""
+    """The house's changes if there are any, the ruleset's own rules, and then those of its base game."""
     parts = [part for part in dict.fromkeys(_part(rule) for rule in book.rules.values()) if part != SHARED]
     shared = f"The [rules that every ruleset shares]({SHARED}.md) hold too."
     blocks = [f"# {book.title} (`{book.name}`)", _wrapped(f"{book.about} {shared}")]
+    if book.house:
+        parts, blocks = [part for part in parts if f"{part}." != HOUSE], [changes(book), *blocks]
+    published = (book.parent or book).game
     for part in reversed(parts):
         blocks += ["## Its own rules" if part == book.name else f"## {title_of(part)}", *_entries(book, part)]
-    sizes = [f"| {size} | {signed(value)} |" for size, value in book.game.sizes.items()]
+    sizes = [
+        f"| {size} | {signed(value)}{HOUSE_MARK * (value != published.sizes.get(size, 0))} |"
+        for size, value in book.game.sizes.items()
+    ]
     if sizes:
         blocks += ["## Sizes", "\n".join(["| size | Stealth |", "|---|---|", *sizes])]
     ring = "a step brighter to" if book.game.rings_brighten else "dim to"
-    lights = [f"| {kind} | {_radii(glow)} |" for kind, glow in book.game.lights.items()]
+    lights = [
+        f"| {kind}{HOUSE_MARK * (glow != published.lights[kind])} | {_radii(glow)} |"
+        for kind, glow in book.game.lights.items()
+    ]
     blocks += ["## Lights", "\n".join([f"| kind | lights to | {ring} |", "|---|---|---|", *lights])]
     return "\n\n".join(blocks) + "\n"
+
+
+def changes(book: Rulebook) -> str:
+    """What a book's house rules change."""
+    assert book.house is not None
+    rules = [rule for rule in book.rules.values() if rule.id.startswith(HOUSE)]
+    listed = "\n".join(_wrapped(f"- {rule.title}: {rule.says} [{rule.id}]", "  ") for rule in rules)
+    about = f"{book.house.about or ''} These house rules start from `{book.name}`".strip()
+    start = _wrapped(f"{about}, and change this:" if rules else f"{about}, and change nothing yet.")
+    return "\n\n".join([f"# {book.label}", start, *([listed] if rules else [])])
 
 
 def shared_page(book: Rulebook) -> str:
@@ -53,10 +72,14 @@ def _entries(book: Rulebook, part: str) -> list[str]:
 
 
 def entry(book: Rulebook, rule: Rule) -> str:
-    facts = [f"- `{name}`: {number(n.value)}, {n.why}" for name, n in book.numbers.items() if n.rule == rule.id]
+    """A number or option stays under the rule that it belongs to, whatever a house makes of it."""
+    published = book.parent or book
+    numbers = {name: book.numbers[name] for name, usual in published.numbers.items() if usual.rule == rule.id}
+    facts = [f"- `{name}`: {number(n.value)}, {n.why}" for name, n in numbers.items()]
     for name, option in book.options.items():
-        if option.rule == rule.id:
-            choices = [f"{str(c).lower()}{' (default)' * (c == option.default)}" for c in option.choices]
+        if published.options[name].rule == rule.id:
+            mark = HOUSE_MARK if option.rule.startswith(HOUSE) else " (default)"
+            choices = [f"{str(c).lower()}{mark * (c == option.default)}" for c in option.choices]
             facts.append(_wrapped(f"- Option `{name}`: {' or '.join(choices)}. {option.says}", "  "))
     return "\n\n".join([f"### {rule.title} (`{rule.id}`)", _wrapped(rule.says), *(["\n".join(facts)] if facts else [])])
 

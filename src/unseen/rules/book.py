@@ -8,11 +8,18 @@ from msgspec import Struct
 from unseen.model.awareness import Cover
 from unseen.model.creature import Size
 from unseen.model.distance import Diagonals
+from unseen.model.house import HouseRules
 from unseen.model.map import LightKind
 from unseen.model.scene import Option
 from unseen.model.step import Action, Verb
 
 Slot = Literal["standard", "move", "minor"]
+# What a number stands for. A `length` is in squares, a `stretch` is a length that something is divided by, and a
+# `rate` is a modifier for each stretch.
+Measure = Literal["modifier", "rate", "margin", "percent", "times", "count", "length", "stretch"]
+# How the ids of house rules begin, and how a sum marks their numbers.
+HOUSE = "house."
+HOUSE_MARK = " (house rule)"
 
 
 class Reason(Struct, frozen=True):
@@ -26,7 +33,8 @@ class Modifier(Struct, frozen=True):
     rule: str
 
     def times(self, count: int, why: str | None = None) -> "Modifier":
-        return Modifier(self.value * count, why or self.why, self.rule)
+        mark = HOUSE_MARK if self.rule.startswith(HOUSE) else ""
+        return Modifier(self.value * count, why + mark if why else self.why, self.rule)
 
 
 class Rule(Struct, frozen=True):
@@ -88,3 +96,24 @@ class Rulebook(Struct, frozen=True):
     rules: Mapping[str, Rule]
     numbers: Mapping[str, Modifier]
     options: Mapping[str, Choice]
+    # Of the numbers that are not plain modifiers.
+    measures: Mapping[str, Measure] = {}
+    # A book with house rules keeps the name of the one that they change, which is its `parent`.
+    house: HouseRules | None = None
+    parent: "Rulebook | None" = None
+
+    @property
+    def label(self) -> str:
+        """What people call these rules."""
+        return self.house.name if self.house else self.name
+
+    def measure(self, number: str) -> Measure:
+        return self.measures.get(number, "modifier")
+
+    def id_of(self, short: str) -> str:
+        """The id of the ruleset's own rule of this name, or else of the one that it inherits."""
+        own = f"{self.name}.{short}"
+        if own in self.rules:
+            return own
+        inherited = (rule for rule in reversed(list(self.rules)) if not rule.startswith(HOUSE))
+        return next((rule for rule in inherited if rule.endswith(f".{short}")), own)

@@ -1,39 +1,90 @@
-"""The rulesets, by name. Each is a module of code and a book in `books/`."""
+"""The rulesets, by name. Each is a module of code and a book: built in, or from a plug-in, with house rules or not."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 
 from unseen.model.errors import BadInput, suggestion
+from unseen.model.house import Rules, parts_of
 from unseen.model.scene import Option, Scene
+from unseen.rules.book import Rulebook
 from unseen.rules.ruleset import Ruleset
-from unseen.rulesets.library import book, built_in
+from unseen.rulesets.library import book, built_in, check_option
 
 NAMES = built_in()
+# The options that the engine itself reads.
+NEEDED_OPTIONS = ("observers", "reactive-tie", "search-tie")
 
-__all__ = ["NAMES", "ruleset", "ruleset_for"]
+__all__ = ["NAMES", "installed", "known_names", "ruleset", "ruleset_for"]
 
 
-def ruleset(name: str, options: Mapping[str, Option] | None = None, sheets_for: str | None = None) -> Ruleset:
-    """The named ruleset. `sheets_for` names the one that the creatures' sheets were written for, if it is another."""
-    if name not in NAMES:
-        raise BadInput(f'there is no ruleset called "{name}". {suggestion(name, NAMES)}')
-    rulebook = book(name)
+def known_names() -> tuple[str, ...]:
+    """The built-in names and those that plug-ins offer, working or not. Looking for plug-ins takes a moment."""
+    from unseen.rulesets import plugins
+
+    return tuple(dict.fromkeys([*NAMES, *plugins.offered()]))
+
+
+def installed() -> tuple[str, ...]:
+    """The rulesets that can be played: a broken plug-in is left out, and complains only when it is asked for."""
+    working = list(NAMES)
+    for name in known_names()[len(NAMES) :]:
+        with suppress(BadInput):
+            _plugged_in(name)
+            working.append(name)
+    return tuple(working)
+
+
+def ruleset(rules: Rules, options: Mapping[str, Option] | None = None, sheets_for: str | None = None) -> Ruleset:
+    """The named ruleset, or house rules. `sheets_for` names the one that the sheets were written for, if another."""
+    name, house = parts_of(rules)
+    code, rulebook = _loaded(name)
+    # Sheets count size as the published game does, whatever the house makes of it.
+    sheets = _loaded(sheets_for)[1].game if sheets_for else rulebook.game
+    if house is not None:
+        from unseen.rulesets.house import housed
+        from unseen.rulesets.house_book import amended
+
+        code, rulebook = housed(code), amended(rulebook, house)
     chosen = {option: choice.default for option, choice in rulebook.options.items()}
     for option, value in (options or {}).items():
-        if option not in chosen:
-            raise BadInput(f'{name} has no option "{option}". {suggestion(option, chosen)}')
-        if value not in (choices := rulebook.options[option].choices):
-            words = " or ".join(str(choice).lower() for choice in choices)
-            raise BadInput(f'the option "{option}" is {words}, not "{value}"')
+        check_option(rulebook, option, value)
         chosen[option] = value
-    sheets = book(sheets_for or name).game
-    rules: type[Ruleset] = import_module(f"{__name__}.{name.replace('-', '_')}").Rules
-    return rules(rulebook, chosen, sheets.sizes if sheets.sheets_count_size else {})
+    return code(rulebook, chosen, sheets.sizes if sheets.sheets_count_size else {})
 
 
-def ruleset_for(scene: Scene, name: str | None = None) -> Ruleset:
-    """The scene's own ruleset, or another with those of the scene's options that it has."""
-    if name is None or name == scene.rules:
-        return ruleset(scene.rules, scene.options)
-    known = ruleset(name).options
-    return ruleset(name, {option: value for option, value in scene.options.items() if option in known}, scene.rules)
+def ruleset_for(scene: Scene, rules: Rules | None = None) -> Ruleset:
+    """The scene's own rules, or others with those of the scene's options that they have and do not set themselves.
+
+    The name of the ruleset that a scene's house rules start from means that ruleset, without them.
+    """
+    own = scene.house or scene.rules
+    if rules is None or rules == own:
+        return ruleset(own, scene.options)
+    name, house = parts_of(rules)
+    open = ruleset(name).options.keys() - dict(house.options if house else ())
+    return ruleset(rules, {option: value for option, value in scene.options.items() if option in open}, scene.rules)
+
+
+def _loaded(name: str) -> tuple[type[Ruleset], Rulebook]:
+    if name in NAMES:
+        return import_module(f"{__name__}.{name.replace('-', '_')}").Rules, book(name)
+    if name not in known_names():
+        raise BadInput(f'there is no ruleset called "{name}". {suggestion(name, known_names())}')
+    return _plugged_in(name)
+
+
+@cache
+def _plugged_in(name: str) -> tuple[type[Ruleset], Rulebook]:
+    from unseen.rulesets import plugins
+
+    with plugins.blamed(name):
+        code = plugins.code_of(name)
+        try:
+            rulebook = book(name)
+        except KeyError as key:
+            raise BadInput(f"the key {key} is missing.", f"{name}.toml") from None
+        if missing := [option for option in NEEDED_OPTIONS if option not in rulebook.options]:
+            raise BadInput(f"these options are missing: {', '.join(missing)}.", f"{name}.toml")
+    return code, rulebook

@@ -99,7 +99,7 @@ class Rules(Ruleset):
         helps = dict(memory.help if memory.told_in == deed.round else ())
         helps[helper] = max(bonus, helps.get(helper, bonus), key=lambda modifier: modifier.value)
         told = replace(memory.suspecting(), told_in=deed.round, help=tuple(helps.items()))
-        return Outcome(told, Reason(f"has +{helps[helper].value} to its next search", bonus.rule), notable=True)
+        return Outcome(told, Reason(f"has {helps[helper].value:+} to its next search", bonus.rule), notable=True)
 
     def diverted(self, watch: Watch, memory: Memory) -> Memory | None:
         return fourth_edition.diverted(watch, memory)

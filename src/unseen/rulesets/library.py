@@ -7,7 +7,9 @@ from typing import Any
 
 import msgspec
 
-from unseen.rules.book import BaseGame, Choice, Modifier, Rule, Rulebook
+from unseen.model.errors import BadInput, suggestion
+from unseen.model.house import Option
+from unseen.rules.book import BaseGame, Choice, Measure, Modifier, Rule, Rulebook
 
 BOOKS = Path(__file__).with_name("books")
 SHARED = "all"
@@ -23,7 +25,23 @@ def built_in() -> tuple[str, ...]:
 
 @cache
 def _pages(name: str) -> dict[str, Any]:
-    return tomllib.loads((BOOKS / f"{name}.toml").read_text(encoding="utf-8"))
+    file = BOOKS / f"{name}.toml"
+    if not file.is_file():
+        from unseen.rulesets import plugins
+
+        if name not in plugins.offered():
+            raise BadInput(f'there is no book called "{name}".')
+        file = plugins.book_file(name)
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except tomllib.TOMLDecodeError as problem:
+        raise BadInput(f"{problem}.", str(file)) from None
+
+
+def _parts(name: str) -> list[str]:
+    """The books that one includes, those that they include in their turn, and last itself."""
+    included = [part for other in _pages(name).get("includes", ()) for part in _parts(other)]
+    return list(dict.fromkeys([SHARED, *included, name]))
 
 
 def title_of(name: str) -> str:
@@ -37,16 +55,29 @@ def book(name: str) -> Rulebook:
     rules: dict[str, Rule] = {}
     numbers: dict[str, Modifier] = {}
     options: dict[str, Choice] = {}
-    for part in (SHARED, *own["includes"], name):
+    measures: dict[str, Measure] = {}
+    for part in _parts(name):
         pages = _pages(part)
         for key, value in pages.get("game", {}).items():
             game[key] = {**game.get(key, {}), **value} if isinstance(value, dict) else value
-        for short, entry in pages["rules"].items():
+        for short, entry in pages.get("rules", {}).items():
             rule = f"{part}.{short}"
             rules[rule] = Rule(rule, entry["title"], entry["says"])
-            for number, (value, why) in entry.get("numbers", {}).items():
+            for number, (value, why, *measure) in entry.get("numbers", {}).items():
                 numbers[number] = Modifier(value, why, rule)
+                if measure:
+                    measures[number] = msgspec.convert(measure[0], Measure)
             for option, choice in entry.get("options", {}).items():
                 choices = tuple(choice.get("choices", (True, False)))
                 options[option] = Choice(choice["default"], choices, choice["says"], rule)
-    return Rulebook(name, own["title"], own["about"], msgspec.convert(game, BaseGame), rules, numbers, options)
+    return Rulebook(
+        name, own["title"], own["about"], msgspec.convert(game, BaseGame), rules, numbers, options, measures
+    )
+
+
+def check_option(book: Rulebook, name: str, value: Option) -> None:
+    if name not in book.options:
+        raise BadInput(f'{book.name} has no option "{name}". {suggestion(name, book.options)}')
+    if value not in (choices := book.options[name].choices):
+        words = " or ".join(str(choice).lower() for choice in choices)
+        raise BadInput(f'the option "{name}" is {words}, not "{value}"')

@@ -1,6 +1,7 @@
 """What the Pathfinder rulesets take from their base game. Quest of Destiny borrows its actions."""
 
 from unseen.model.creature import Creature
+from unseen.model.distance import FEET_PER_SQUARE
 from unseen.rules.book import Modifier, Reason
 from unseen.rules.checks import is_distracted, lost_senses
 from unseen.rules.facts import Aim, Ask, Attack, Deed, Occasion, Threat, Watch
@@ -28,12 +29,23 @@ def farthest(rules: Ruleset, deed: Deed) -> int:
     return speed * (rules.number("charge-times") if deed.attack else rules.number("run-times") if deed.runs else 1)
 
 
+def faster_than(rules: Ruleset, deed: Deed, share: str) -> bool:
+    """Whether a move goes beyond the percentage of its doer's speed that this number gives. No 5-foot step does."""
+    return deed.step.pace != "step" and deed.cost * 100 > deed.actor.creature.speed * rules.number(share)
+
+
+def invisibility(rules: Ruleset, deed: Deed) -> list[Modifier]:
+    if not invisible_after(deed):
+        return []
+    return [rules.numbers["invisible-moving" if deed.entered or deed.attack else "invisible-still"]]
+
+
 def cannot_snipe(rules: Ruleset, deed: Deed, ask: Ask) -> Reason | None:
     if deed.do != "snipe":
         return None
     least = rules.numbers["snipe-range"]
     if deed.target_squares is not None and deed.target_squares < least.value:
-        return Reason(f"sniping needs the target to be {least.value * 5} ft away or more", least.rule)
+        return Reason(f"sniping needs the target to be {least.value * FEET_PER_SQUARE} ft away or more", least.rule)
     if not deed.actor.hiding or ask([(target, deed.actor.name) for target in deed.targets], _not_fooled):
         return Reason("only a creature already hidden from its target can snipe", least.rule)
     return None

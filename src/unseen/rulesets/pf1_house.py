@@ -44,7 +44,7 @@ class Rules(Ruleset):
 
     def effort(self, deed: Deed) -> Effort:
         if self._shoots_unseen(deed):
-            snipe = [] if deed.actor.creature.unlock_ranks >= 5 else [self.numbers["snipe"]]
+            snipe = [] if self._unlocked(deed.actor, "unlock-5") else [self.numbers["snipe"]]
             return Effort("roll", None, self._sums(deed, snipe), starts=pathfinder.invisible_after(deed), slips=True)
         if deed.attack:
             return Effort("end", Reason("an attack ends Stealth", "pf1-house.after-attack"))
@@ -72,17 +72,22 @@ class Rules(Ruleset):
             names.append("run")
         elif deed.entered and deed.step.pace == "step":
             names.append("step")
-        elif deed.cost * 2 > deed.actor.creature.speed:
+        elif pathfinder.faster_than(self, deed, "free-pace"):
             names.append("fast")
         if deed.noisy_ground:
             names.append("noisy-ground")
         return [self.numbers[name] for name in names]
 
     def _sums(self, deed: Deed, penalties: list[Modifier]) -> tuple[Modifier, ...]:
-        sums = [_halved(penalty, deed.actor) for penalty in penalties]
-        if pathfinder.invisible_after(deed):
-            sums.append(self.numbers["invisible-moving" if deed.entered or deed.attack else "invisible-still"])
-        return tuple(sums)
+        return (*(self._halved(penalty, deed.actor) for penalty in penalties), *pathfinder.invisibility(self, deed))
+
+    def _unlocked(self, token: Token, unlock: str) -> bool:
+        return token.creature.unlock_ranks >= self.number(unlock)
+
+    def _halved(self, modifier: Modifier, hider: Token) -> Modifier:
+        if not self._unlocked(hider, "unlock-10"):
+            return modifier
+        return Modifier(int(modifier.value / 2), f"{modifier.why}, halved", "pf1-house.unlock-10")
 
     def holding_still(self, hider: Token) -> tuple[Modifier, ...]:
         return (self.numbers["invisible-still"],) if hider.creature.invisible else ()
@@ -94,8 +99,7 @@ class Rules(Ruleset):
             return deed.actor.standing.shelter if stays and deed.actor.standing else None, None
         shelter = Shelter("under" if deed.step.under else "behind", deed.host.name)
         rule, host = f"pf1-house.{shelter.how}", deed.host.creature
-        least = 2 if shelter.how == "under" else 1
-        if SIZES[host.size] - SIZES[deed.actor.creature.size] < least:
+        if SIZES[host.size] - SIZES[deed.actor.creature.size] < self.number(f"{shelter.how}-sizes"):
             return None, Reason(f"{host.name} is not big enough to hide {shelter.how}", rule)
         if "down" in host.traits:
             return None, Reason(f"{host.name} is down, and gives no cover", "all.sleep")
@@ -150,10 +154,10 @@ class Rules(Ruleset):
     def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
         stealth, perception = pathfinder.modifiers(self, watch, view, memory, occasion)
         if memory.aware and self._is_host(watch):
-            perception.append(_halved(self.numbers["underfoot"], watch.subject))
+            perception.append(self._halved(self.numbers["underfoot"], watch.subject))
         if (deed := watch.deed) and deed.attack and occasion == "reactive":
             if deed.step.hit and watch.observer.name in deed.targets:
-                perception.append(_halved(self.numbers["hit"], watch.subject))
+                perception.append(self._halved(self.numbers["hit"], watch.subject))
             if deed.step.obvious:
                 perception.append(Modifier(deed.step.obvious, "obvious origin", "pf1-house.invisible-attacker"))
         return stealth, perception
@@ -182,7 +186,7 @@ class Rules(Ruleset):
         return replace(memory, diverted=True) if watch.now.perceivable else None
 
     def attacked(self, deed: Deed, watch: Watch, memory: Memory) -> Memory:
-        if deed.actor.hiding and not memory.noticed and deed.actor.creature.unlock_ranks >= 15:
+        if deed.actor.hiding and not memory.noticed and self._unlocked(deed.actor, "unlock-15"):
             return replace(memory, caught_in=deed.actor.turn.number)
         return memory
 
@@ -196,7 +200,7 @@ class Rules(Ruleset):
             if reason is None and memory.caught_in == foe.turn.number:
                 if foe.name == aim.deed.actor.name and foe.turn.open:
                     reason = Reason("attacked from hiding this turn", "pf1-house.unlock-15")
-                elif foe.creature.unlock_ranks >= 20:
+                elif self._unlocked(foe, "unlock-20"):
                     reason = Reason(f"{foe.name} attacked it from hiding", "pf1-house.unlock-20")
         return pathfinder.attack(self, aim, reason)
 
@@ -209,9 +213,3 @@ class Rules(Ruleset):
 
 def _starts(deed: Deed) -> bool:
     return deed.do in ("hide", "sneak") or (deed.fiddles and deed.step.reroll)
-
-
-def _halved(modifier: Modifier, hider: Token) -> Modifier:
-    if hider.creature.unlock_ranks < 10:
-        return modifier
-    return Modifier(int(modifier.value / 2), f"{modifier.why}, halved", "pf1-house.unlock-10")

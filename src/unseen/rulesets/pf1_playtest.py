@@ -57,9 +57,9 @@ class Rules(Ruleset):
         return Effort("roll", None, self._sums(deed))
 
     def _sums(self, deed: Deed) -> tuple[Modifier, ...]:
-        names, speed = [], deed.actor.creature.speed
-        if deed.step.pace != "step" and deed.cost * 2 > speed:
-            names.append("full-speed" if deed.cost * 4 > speed * 3 else "three-quarter-speed")
+        names = []
+        if pathfinder.faster_than(self, deed, "free-pace"):
+            names.append("full-speed" if pathfinder.faster_than(self, deed, "brisk-pace") else "three-quarter-speed")
         if pathfinder.invisible_after(deed):
             names.append("invisible-moving" if deed.entered else "invisible-still")
         elif deed.actor.hiding and not deed.entered and not deed.attack:
@@ -151,7 +151,7 @@ class Rules(Ruleset):
     def gains(self) -> Reason:
         bonus = self.number("hidden-attacker")
         return Reason(
-            f"its first attack has +{bonus}, denies Dexterity and can be a sneak attack", "pf1-playtest.hidden"
+            f"its first attack has {bonus:+}, denies Dexterity and can be a sneak attack", "pf1-playtest.hidden"
         )
 
     def threat(self, view: View, memory: Memory) -> Threat:

@@ -129,11 +129,15 @@ class Rules(Ruleset):
             sums.append(advantage.times(1, "Advantage: Superior Concealment"))
         reason = Reason("hidden" if hidden else "the target cannot see it", advantage.rule) if sums else None
         if aim.guessing and aim.deed.attack != "area":
-            sums.append(Modifier(2 * disadvantage.value, "Wild Swing", "quest-of-destiny.wild-swing"))
+            swing = self.numbers["wild-swing"]
+            sums.append(replace(disadvantage.times(swing.value, "Wild Swing"), rule=swing.rule))
             return Attack(reason is not None, reason, tuple(sums))
-        if count := {"partial": 1, "total": 2}.get(aim.concealment):
-            sums.append(disadvantage.times(count, "Partial Concealment" if count == 1 else "Superior Concealment"))
-        if count := {"partial": 1, "normal": 1, "superior": 2}.get(aim.view.cover):
+        superior = self.number("superior-disadvantages")
+        if aim.concealment == "partial":
+            sums.append(disadvantage.times(1, "Partial Concealment"))
+        elif aim.concealment == "total":
+            sums.append(disadvantage.times(superior, "Superior Concealment"))
+        if count := {"partial": 1, "normal": 1, "superior": superior}.get(aim.view.cover):
             sums.append(disadvantage.times(count, "cover"))
         return Attack(reason is not None, reason, tuple(sums))
 

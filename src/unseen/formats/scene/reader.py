@@ -11,47 +11,28 @@ from unseen.formats.scene import kinds
 from unseen.formats.scene.context import Context
 from unseen.formats.scene.creatures import CAST
 from unseen.formats.scene.ground import ADDITIONS, with_additions
-from unseen.formats.scene.kinds import Kind
 from unseen.formats.scene.mending import mended
+from unseen.formats.scene.rules import OPTIONS, RULES, check_options
 from unseen.formats.scene.setting import BETWEEN, SETTING
 from unseen.formats.scene.steps import SCRIPT, read_step
 from unseen.formats.scene.table import Found, Table, within
 from unseen.formats.text import read_text
 from unseen.model.creature import Creature
 from unseen.model.errors import BadInput, suggestion
+from unseen.model.house import parts_of
 from unseen.model.map import Map
-from unseen.model.scene import Option, Scene, Setting
+from unseen.model.scene import Scene, Setting
 from unseen.model.step import Step
 from unseen.rulesets import NAMES, ruleset
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-RULES = kinds.word(NAMES)
-
-
-def _read_options(node: Node, _: Context) -> dict[str, Option]:
-    """A mapping, or a list of the options that are switched on."""
-    pairs = node.pairs if node.pairs is not None else [(name, Node(name.line, "true")) for name in kinds.listed(node)]
-    options: dict[str, Option] = {}
-    for key, value in pairs:
-        name = _hyphenated(key)
-        if name in options:
-            raise BadInput(f"{key} is given twice.", line=key.line)
-        options[name] = kinds.FLAGS.get(kinds.word_of(value), _hyphenated(value))
-    return options
-
-
-def _hyphenated(node: Node) -> str:
-    return "-".join(kinds.read_name(node).lower().replace("_", " ").split())
-
 
 SCENE = Table(
     Scene,
     {
         "title": kinds.TEXT,
         "rules": RULES,
-        "options": Kind(
-            _read_options, {"type": "object", "additionalProperties": {"type": ["boolean", "string"]}}, dict
-        ),
+        "options": OPTIONS,
         "seed": kinds.number(-limits.SEED, limits.SEED),
         **SETTING.kinds,
         **ADDITIONS,
@@ -117,8 +98,12 @@ def _scene(root: Node, context: Context) -> Scene:
     if "rules" not in found:
         raise BadInput(f'"rules" is missing. Choose from: {", ".join(NAMES)}.', line=root.line)
     values = SCENE.values(_only(found, ("title", "rules", "options", "seed")), context)
+    values["rules"], values["house"] = parts_of(values["rules"])
     if values.get("options"):
-        _check_options(values["rules"], values["options"], found["options"])
+        try:
+            check_options(ruleset(values["rules"]).book, values["options"], found["options"])
+        except BadInput as problem:
+            raise within("options", problem, found["options"]) from None
     setting = _setting(found, context)
     # Whatever their order in the file, each part is read after those that it refers to.
     cast, script = found.get("creatures", Node(None)), found.get("script", Node(None))
@@ -140,13 +125,3 @@ def _setting(found: Found, context: Context) -> Setting:
         values["map"] = with_additions(context.map, added)
         context.use_map(values["map"])
     return Setting(**values)
-
-
-def _check_options(rules: str, options: dict[str, Option], node: Node) -> None:
-    """One at a time, to give the line of the wrong one."""
-    places = [key for key, _ in node.pairs] if node.pairs is not None else kinds.listed(node)
-    for (name, value), place in zip(options.items(), places, strict=True):
-        try:
-            ruleset(rules, {name: value})
-        except BadInput as problem:
-            raise within("options", problem, place) from None

@@ -20,6 +20,7 @@ _SCENE = """\
 # A scene for Unseen. Play it with `unseen run` and this file's name. Lines that start with # are notes.
 
 # One of: {rulesets}
+# Or a file of house rules, which `unseen rules NAME --template` starts.
 rules: {rules}
 
 {map}
@@ -49,7 +50,7 @@ script:
 
 def starter_text(rules: str, map: Map | None = None, source: MapSource = None) -> str:
     """On a drawing of its own, or on `map`, which the scene names as `source`."""
-    common = {"rules": rules, "rulesets": ", ".join(NAMES)}
+    common = {"rules": flow(rules), "rulesets": ", ".join(NAMES)}
     if map is None:
         return _SCENE.format(**common, map=_DRAWING, light="normal", guard=[9, 1], rogue=[1, 1], goal=[3, 2])
     from unseen.formats.scene.staging import stage

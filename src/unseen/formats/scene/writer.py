@@ -29,6 +29,10 @@ def scene_data(scene: Scene, map: MapSource = None, base: Map | None = None) -> 
     walls, lights or areas that the file lacks, give the file's own map as `base`, and they are written beside it.
     """
     data = SCENE.write(scene) | SETTING.write(replace(scene.setting, map=None))
+    if scene.house:
+        from unseen.formats.house import house_data
+
+        data["rules"] = house_data(scene.house)
     if ground := scene.setting.map:
         if map is None:
             data |= map_data(ground)
@@ -43,18 +47,20 @@ def scene_text(scene: Scene, map: MapSource = None, base: Map | None = None) -> 
     for key, value in scene_data(scene, map, base).items():
         if key == "map" and isinstance(value, str) and value.endswith("\n"):
             lines += ["map: |", *(f"  {row}" for row in value.splitlines())]
+        elif key == "rules" and isinstance(value, dict):
+            lines += ["rules:", *(line for pair in value.items() for line in block(*pair, "  "))]
         elif key == "creatures":
             lines += ["creatures:", *(f"  {flow(name)}: {flow(keys)}" for name, keys in value.items())]
         else:
-            lines += _block(key, value, "")
+            lines += block(key, value, "")
     return "\n".join(lines) + "\n"
 
 
-def _block(key: str, value: Any, indent: str) -> list[str]:
+def block(key: str, value: Any, indent: str) -> list[str]:
     if isinstance(value, list) and value:
         return [f"{indent}{key}:", *(f"{indent}  - {flow(item)}" for item in value)]
     if isinstance(value, dict) and any(isinstance(part, list) for part in value.values()):
-        return [f"{indent}{key}:", *(line for pair in value.items() for line in _block(*pair, f"{indent}  "))]
+        return [f"{indent}{key}:", *(line for pair in value.items() for line in block(*pair, f"{indent}  "))]
     return [f"{indent}{key}: {flow(value)}"]
 
 

@@ -1,0 +1,88 @@
+"""Odds, heat maps and routes give the chances that play has."""
+
+import math
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from unseen.analysis.heatmap import heatmap
+from unseen.analysis.odds import odds
+from unseen.analysis.route import route
+from unseen.conformance.oracle import TooManyDice, enumerated, scene_with_open_dice
+from unseen.conformance.scenes import Data
+from unseen.conformance.trial import Trial, demand
+from unseen.formats.scene import scene_from
+from unseen.model.map import Square
+from unseen.model.scene import Scene
+
+HIDER = "rogue"
+
+
+def play_equals_odds(trial: Trial) -> None:
+    """The odds are exactly what playing every throw of the open dice gives."""
+    compared = 0
+    for seed, mapped in trial.kinds(share=3):
+        scene = trial.scene = scene_with_open_dice(seed, trial.written, mapped, steps=6)
+        try:
+            endings, left = enumerated(scene, [HIDER], most=2)
+        except TooManyDice:
+            continue
+        found = odds(scene, HIDER)
+        counted = [step.unnoticed.value for step in found.steps]
+        demand(counted == left, f"Step by step, the odds give {_listed(counted)} and play gives {_listed(left)}.")
+        unsuspected = sum(share for (_, suspected), share in endings.items() if not suspected)
+        demand(found.unsuspected.value == unsuspected, f"Unsuspected: {found.unsuspected.value}, not {unsuspected}.")
+        for foe, chance in found.noticed_by.items():
+            played = sum(share for (noticed, _), share in endings.items() if foe in noticed)
+            demand(chance.value == played, f"The odds have {foe} noticing at {chance.value}, and play at {played}.")
+        compared += 1
+    demand(compared, "Every scene rolled too many dice to play every throw.")
+
+
+def _listed(chances: list[Fraction]) -> str:
+    return ", ".join(map(str, chances))
+
+
+def hiding_on(data: Data, square: Square) -> Scene:
+    """What the heat map promises for one square, asked as an ordinary script."""
+    hider = {key: value for key, value in data["creatures"][HIDER].items() if key not in ("hiding", "patrol")}
+    hider |= {"at": list(square), "traits": [trait for trait in hider.get("traits", ()) if trait != "asleep"]}
+    foes = [name for name, creature in data["creatures"].items() if creature["side"] != "party"]
+    changes = {
+        "creatures": data["creatures"] | {HIDER: hider},
+        "between": [*data.get("between", ()), {"observer": foes, "subject": HIDER, "awareness": "unaware"}],
+        "script": [{"who": HIDER, "do": "hide"}, {"who": HIDER, "do": "end_turn"}],
+    }
+    return scene_from(data | changes)
+
+
+def _squares(scene: Scene) -> dict[Square, float]:
+    rows = enumerate(heatmap(scene, HIDER).tolist())
+    return {(x, y): chance for y, row in rows for x, chance in enumerate(row) if not math.isnan(chance)}
+
+
+def heat_map_equals_odds(trial: Trial) -> None:
+    """Each square of a heat map has the odds of hiding there."""
+    for seed in {seed for seed, _ in trial.kinds(share=3)}:
+        data = trial.data(seed, mapped=True, steps=0)
+        squares = _squares(scene_from(data))
+        demand(squares, "The heat map is empty.")
+        for square, chance in squares.items():
+            trial.scene = hiding_on(data, square)
+            counted = odds(trial.scene, HIDER).unnoticed.value
+            demand(abs(chance - counted) < 1e-12, f"At {list(square)} the heat map has {chance}, the odds {counted}.")
+
+
+def route_equals_odds(trial: Trial) -> None:
+    """A route's steps, played as a script, have the chance that the route claims."""
+    for seed in {seed for seed, _ in trial.kinds(share=6)}:
+        data = trial.data(seed, mapped=True, steps=0)
+        data["creatures"][HIDER]["hiding"] = 24
+        scene = trial.scene = scene_from(data)
+        squares, (x, y) = _squares(scene), data["creatures"][HIDER]["at"]
+        near = [square for square in squares if 0 < max(abs(square[0] - x), abs(square[1] - y)) <= 3]
+        found = route(scene, HIDER, max(near, key=squares.__getitem__), rounds=2) if near else None
+        if found and found.script:
+            trial.scene = replace(scene, script=found.script)
+            counted = odds(trial.scene, HIDER).unnoticed.value
+            demand(counted == found.unnoticed.value, f"The route claims {found.unnoticed.value}, and has {counted}.")
