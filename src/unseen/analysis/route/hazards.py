@@ -139,7 +139,7 @@ class Forecast:
         self.hider = Token(creature, 0, Standing(0), Turn(open=True))
         self.width, self.size = world.board.width, world.board.width * world.board.height
         self.patrolled = any(on_patrol(token) for token in world.in_play() if token.name != name)
-        self._threats: dict[tuple[object, ...], Threat] = {}
+        self._threats: dict[tuple[object, ...], list[tuple[Threat, bytes]]] = {}
         away = world.with_token(Token(replace(creature, offstage=True)))
         self.rounds = list(self._rounds(away, count))
 
@@ -175,11 +175,22 @@ class Forecast:
         # A pebble distracts only until the round ends.
         memory = self._memories[name] if first else replace(STRANGER, awareness=self._memories[name].awareness)
         lights = lighting(self.rules, world, roaming=self.hider.name)
-        kinds = lights.spot_kinds(self.hider.creature.span, self.hider.creature.plain_sight == "near-dim-light")
-        key = (world.tokens[name].creature, world.swung, memory, lights.levels().tobytes(), kinds.tobytes())
-        if key not in self._threats:
-            self._threats[key] = self._survey(world, lights, world.tokens[name], memory)
-        return self._threats[key]
+        foe = world.tokens[name]
+        # A light that moves where this foe perceives nothing changes nothing for it.
+        known = self._threats.setdefault((foe.creature, world.swung, memory), [])
+        for threat, light in known:
+            if light == self._light_on(lights, threat.squares):
+                return threat
+        threat = self._survey(world, lights, foe, memory)
+        known.append((threat, self._light_on(lights, threat.squares)))
+        return threat
+
+    def _light_on(self, lights: Lighting, squares: Array) -> bytes:
+        creature = self.hider.creature
+        shows = [lights.levels(), lights.levels(low_light=True)]
+        if creature.span > 1 or creature.plain_sight == "near-dim-light":
+            return b"".join(levels.tobytes() for levels in shows)
+        return b"".join(levels.take(squares).tobytes() for levels in shows)
 
     def _survey(self, world: World, lights: Lighting, foe: Token, memory: Memory) -> Threat:
         rules, rows = self.rules, []

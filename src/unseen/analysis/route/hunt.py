@@ -87,7 +87,7 @@ class Hunt:
         for retry in range(effort * RETRIES):
             hope = self._pass(True, True, work, effort * PATIENCE, report, shunned)
             doors = {door: letdown for door, letdown in search.letdowns.items() if door and letdown >= 0.5}
-            if not doors or search.worth >= hope / 2 or (search.best and retry >= effort):
+            if not doors or search.worth >= hope / 2 or (search.best and retry + 1 >= effort):
                 return
             shunned.append(max(doors, key=doors.__getitem__))
 
@@ -107,7 +107,14 @@ class Hunt:
                 search.work += self._size * self._rounds // 10 if opened else 0
                 forecast = self._forecast(opened)
                 self._outlooks[opened] = Outlook(
-                    forecast, self._gaits, self._goal, self._totals, strict=strict, checked=checked, shunned=shunned
+                    forecast,
+                    self._gaits,
+                    self._goal,
+                    self._totals,
+                    strict=strict,
+                    checked=checked,
+                    rough=not small,
+                    shunned=shunned,
                 )
             return self._outlooks[opened], not small
 

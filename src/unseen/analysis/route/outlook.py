@@ -14,7 +14,7 @@ from unseen.analysis.fields import Array
 from unseen.analysis.route.doorways import around, by_doors
 from unseen.analysis.route.gaits import Gait, Gaits, Mode
 from unseen.analysis.route.hazards import Forecast, Hazard, Round, reaches
-from unseen.analysis.route.spreading import scale_of, setting_out, spread, strides_of
+from unseen.analysis.route.spreading import Counting, scale_of, setting_out, spread, strides_of
 from unseen.board import DIRECTIONS, Ground
 from unseen.geometry.steps import over_span
 from unseen.model.map import Door, Square
@@ -40,9 +40,14 @@ class Outlook:
         *,
         strict: bool,
         checked: bool,
+        rough: bool,
         shunned: Collection[Door] = (),
     ) -> None:
-        """`totals` are those that the standing total may be now. Without `checked`, only exposure counts."""
+        """`totals` are those that the standing total may be now. Without `checked`, only exposure counts.
+
+        `rough` tables save time on runs by counting them in whole squares.
+        """
+        self._rough = rough
         self.forecast, self.gaits, self.strict, self.checked = forecast, gaits, strict, checked
         self._shunned = around(forecast.rounds[0].world.board, forecast.hider.creature.span, shunned)
         rules, creature = forecast.rules, forecast.hider.creature
@@ -163,7 +168,10 @@ class Outlook:
         if gait.bonus is not None and not self.last_only:
             ends = np.concatenate([ends, self.after(round, gait, all_open)[-1:]])
             on_the_way = self.chance(now.hazard, gait.bonus - gait.then.drag)
-        diagonals = None if gait.squares < gait.cost else rules.game.diagonals
+        diagonals: Counting = None if gait.squares < gait.cost else rules.game.diagonals
+        if runs and self._rough and diagonals == "alternating":
+            # A bound may only flatter, and a scout should not promise a run that cannot be made.
+            diagonals, runs = "double" if self.strict else "equal", self.strict
         budget = (gait.cost + 1) * scale_of(diagonals) - 1 if diagonals else gait.squares
         strides = partial(strides_of, now.world.board, creature.span, "flying" in creature.traits, diagonals=diagonals)
         plain, through = strides("open" if all_open else "closed"), strides("through") if self.strict else []

@@ -12,6 +12,8 @@ from unseen.model.distance import Diagonals
 
 # Which steps to take: those that closed doors allow, all that would be allowed with the doors open, or the difference.
 Doors = Literal["closed", "open", "through"]
+# How diagonals count. With None every step is one, whatever the ground.
+Counting = Diagonals | Literal["double"] | None
 
 
 class Stride(NamedTuple):
@@ -63,23 +65,25 @@ def _step(best: Array, scratch: Array, entered: list[Array], strides: Sequence[S
                 np.maximum(best[:, start], np.multiply(there, allowed, out=scratch[:, start]), out=best[:, start])
 
 
-def scale_of(diagonals: Diagonals | None) -> int:
+def scale_of(diagonals: Counting) -> int:
     """How many units of length make a square."""
     return 2 if diagonals == "alternating" else 1
 
 
+def _length(direction: int, diagonals: Diagonals | Literal["double"]) -> int:
+    return 1 + direction % 2 if diagonals == "double" else step_length(direction, diagonals) * scale_of(diagonals) // 2
+
+
 @lru_cache(maxsize=64)
-def strides_of(board: Board, span: int, flying: bool, doors: Doors, diagonals: Diagonals | None) -> list[Stride]:
-    """With no `diagonals`, every step counts as one. A creature in a drawn doorway can always step out."""
+def strides_of(board: Board, span: int, flying: bool, doors: Doors, diagonals: Counting) -> list[Stride]:
+    """A creature in a drawn doorway can always step out."""
     shut, ajar = (board.moves(span, flying, through_doors) for through_doors in (False, True))
     shut = np.where(board.standable(span), shut, ajar)
     kinds = {"closed": shut, "open": ajar, "through": ajar * (shut == 0)}[doors]
     size, strides = board.width * board.height, []
     for direction, (dx, dy) in enumerate(DIRECTIONS):
         own, offset = kinds[direction].ravel().astype(int), dy * board.width + dx
-        lengths = (
-            own * step_length(direction, diagonals) * scale_of(diagonals) // 2 if diagonals else np.minimum(own, 1)
-        )
+        lengths = own * _length(direction, diagonals) if diagonals else np.minimum(own, 1)
         start, end = (slice(max(-shift, 0), size - max(shift, 0)) for shift in (offset, -offset))
         for length in np.flatnonzero(np.bincount(lengths)[1:]).tolist():
             allowed = lengths == length + 1
