@@ -2,11 +2,11 @@
 
 A move is a sneak of three to six squares by one of eight thieves, over ground that is new to it, sent over HTTP and
 stored on disk before it is answered. The peer is shapely, with its walls prepared, on the 16 lines between the corners
-of every pair of creatures, and nothing else. Our times are medians, since each move can be made only once.
+of every pair of creatures, and nothing else. Times are medians, since each move can be made only once.
 """
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import combinations
 from pathlib import Path
@@ -14,6 +14,7 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from timeit import timeit
 
 import numpy as np
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
 from benchmarks.geometry import POINTS, prepared_walls, shapely_lines
-from benchmarks.harness import Options, Row, timed
+from benchmarks.harness import Options, Row
 from benchmarks.maps import dungeon, places
 from tests.table.seats import Seat, command
 from unseen.board import board_of
@@ -95,12 +96,12 @@ def move_time(gm: Seat, steps: tuple[dict, dict], screens: list[Screen]) -> floa
     return taken
 
 
-def cover_lines_time(scene: Scene) -> float:
+def cover_lines(scene: Scene) -> Callable[[], object]:
     assert scene.setting.map is not None
     walls = prepared_walls(scene.setting.map)
     ends = np.array(list(combinations([creature.space[:2] for creature in scene.creatures], 2)))
     starts, stops = ends[:, 0, None, None] + POINTS[:4, None], ends[:, 1, None, None] + POINTS[:4]
-    return timed(lambda: shapely_lines(walls, starts, stops), repeats=9)
+    return lambda: shapely_lines(walls, starts, stops)
 
 
 def resident_bytes(process: int) -> int | None:
@@ -119,7 +120,7 @@ def rows(options: Options) -> Iterator[Row]:
 
 
 def _screens(scene: Scene, path: Path, stack: ExitStack) -> Iterator[Row]:
-    """Three tables play the same moves by turns, so that whatever else the machine is doing slows them alike."""
+    """Three tables and the peer take turns, so that whatever else the machine is doing slows them alike."""
     tables = []
     for screens in (0, 1, 1 + THIEVES):
         _, links = stack.enter_context(command(path.parent / f"games {screens}", path, "--seed", 1))
@@ -128,14 +129,16 @@ def _screens(scene: Scene, path: Path, stack: ExitStack) -> Iterator[Row]:
         gm.do("sharing", {"allies": True})
         players = [Screen(Seat(url)) for url in links["players"].values()] if screens > 1 else []
         tables.append((gm, [*players, Screen(gm)] if screens else [], list[float]()))
+    peer, peer_times = cover_lines(scene), []
     for step, _ in zip(sneaks(scene), range(SAMPLE), strict=False):
+        peer_times.append(timeit(peer, number=1))
         for gm, watching, times in tables:
             times.append(move_time(gm, step, watching))
     bare, alone, shared = (median(times) for _, _, times in tables)
     for _, watching, _ in tables:
         for screen in watching:
             screen.close()
-    yield Row("a move over HTTP, stored, large scene", bare, cover_lines_time(scene), "shapely, all cover lines", 1)
+    yield Row("a move over HTTP, stored, large scene", bare, median(peer_times), "shapely, all cover lines", 1)
     yield Row(f"that move on the GM's and {THIEVES} players' screens", shared, alone, "on the GM's alone", 0.5)
 
 

@@ -188,3 +188,20 @@ def test_a_newer_damaged_or_busy_file_is_refused_by_name_and_left_alone(host):
         assert answer.status == 400 and cause in answer.json()["error"]
         assert cause in next(game for game in gm.get("games")["games"] if game["id"] == path.stem)["problem"]
         assert path.read_bytes() == data and gm.view()["game"]["id"] != path.stem
+
+
+def test_house_rules_are_kept_in_the_game_and_in_its_export(host):
+    gm = host.lay(passage())
+    sneak = {"step": {"who": "rogue", "do": "sneak", "to": [5, 1]}}
+    assert b"from: pf1-house" in gm.ask("GET", "house").body
+    assert "line 3" in gm.ask("POST", "house", b"from: pf1-house\nnumbers:\n  fats: -2\n").json()["error"]
+    gm.do("house", b"name: Ours\nfrom: pf1-house\nnumbers: {fast: -2}\n")
+    gm.do("game", {"title": "Tonight", "options": {"exploring": True}})
+    first = gm.view()["game"]["id"]
+    host.lay(passage())
+    gm.post(f"games/{first}/open")
+    assert gm.view()["game"]["house"] == "Ours" and gm.player("rogue").do("preview", sneak)["legs"][0]["penalty"] == -2
+    gm.do("steps", sneak["step"])
+    assert_exports(host)
+    gm.do("game", {"rules": "pf1-house"})
+    assert gm.view()["game"]["house"] is None

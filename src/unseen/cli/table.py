@@ -12,12 +12,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from unseen.cli.console import say, say_json, warn
-from unseen.cli.scenes import about
+from unseen.cli.scenes import about, rules_argument
 from unseen.formats.scene import load_scene, scene_path
 from unseen.formats.scene.reader import EXAMPLES
 from unseen.model.errors import BadInput
+from unseen.model.house import Rules
 from unseen.table.errors import TableError
-from unseen.table.gm.bringing import under
+from unseen.table.gm.scenes import under
 from unseen.table.storage.shelf import SUFFIX, Shelf, data_folder
 from unseen.table.table import Change, Table
 from unseen.table.web.serving import LOOPBACK, lan_address, listen, server_for
@@ -41,7 +42,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, metavar="N", help="roll the same dice as another table; else they are secret"
     )
-    parser.add_argument("--rules", type=str.lower, metavar="NAME", help="play under this ruleset, not the scene's own")
+    rules_argument(parser)
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="keep saved games here (or set UNSEEN_DATA)")
 
 
@@ -79,7 +80,7 @@ def _check(args: argparse.Namespace) -> None:
         raise BadInput("--rules goes with a scene. A saved game's rules are changed at the table.")
 
 
-def _lay(table: Table, name: str | None, rules: str | None) -> None:
+def _lay(table: Table, name: str | None, rules: Rules | None) -> None:
     if name is None:
         if last := next((game for game in table.shelf.games() if not game.problem), None):
             try:

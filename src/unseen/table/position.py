@@ -10,6 +10,7 @@ from unseen.engine.play import State
 from unseen.engine.world import World
 from unseen.formats.scene import step_from
 from unseen.model.errors import BadInput
+from unseen.model.house import HouseRules, Rules
 from unseen.model.map import Square
 from unseen.model.scene import Option
 from unseen.model.step import Between, Step
@@ -65,6 +66,8 @@ class Heading(Struct, frozen=True):
     between: tuple[Between, ...] = ()
     # No step has been played, so the GM's changes go into the starting scene.
     preparing: bool = True
+    # What this table changes in the ruleset.
+    house: HouseRules | None = None
 
 
 class Position(Struct, frozen=True):
@@ -89,13 +92,13 @@ class Position(Struct, frozen=True):
 
 
 def rules_of(heading: Heading) -> Ruleset:
-    return _ruleset(heading.rules, frozenset(heading.options.items()))
+    return _ruleset(heading.house or heading.rules, frozenset(heading.options.items()))
 
 
 @lru_cache(maxsize=16)
-def _ruleset(name: str, options: frozenset[tuple[str, Option]]) -> Ruleset:
+def _ruleset(rules: Rules, options: frozenset[tuple[str, Option]]) -> Ruleset:
     """The same object each time, since what is worked out under a ruleset is remembered by its identity."""
-    return ruleset(name, dict(options))
+    return ruleset(rules, dict(options))
 
 
 def read_step(world: World, data: Data) -> Step:

@@ -13,6 +13,7 @@ from unseen.formats import limits
 from unseen.formats.assembly import assemble
 from unseen.formats.document import fold
 from unseen.formats.findings import Finding
+from unseen.formats.house import read_house_rules
 from unseen.formats.importing import Imported, import_bytes
 from unseen.formats.maps import Choices
 from unseen.formats.maps.artwork import open_picture, picture_bytes, picture_format
@@ -20,14 +21,14 @@ from unseen.formats.placing import place
 from unseen.formats.scene import creature_data, read_scene, scene_from
 from unseen.model.creature import PARTY, Creature
 from unseen.model.errors import BadInput
+from unseen.model.house import HouseRules
 from unseen.model.map import Picture, Square
 from unseen.model.scene import Scene, Setting
 from unseen.model.step import Step
-from unseen.rulesets import ruleset, ruleset_for
 from unseen.table.actions import Action, ruled
 from unseen.table.errors import TableError
 from unseen.table.gm.editing import edited, map_of, on_new_map, with_artwork
-from unseen.table.gm.scenes import cast_of, converted
+from unseen.table.gm.scenes import cast_of, under
 from unseen.table.position import Data, Position, read_step
 
 # A scene has this key at its top, in YAML or in JSON. Map files have no such key.
@@ -77,11 +78,7 @@ def scene_in(upload: Upload, rules: str | None) -> tuple[Scene, list[Finding]]:
                 *_findings(found),
                 *filter(_for_the_table, findings),
             ]
-    try:
-        text = io.TextIOWrapper(io.BytesIO(upload.data), "utf-8-sig").read()
-    except UnicodeDecodeError:
-        raise BadInput("this is not UTF-8 text. Save the file again as UTF-8.", upload.name) from None
-    scene = under(read_scene(text, None, upload.name), rules)
+    scene = under(read_scene(_text(upload), None, upload.name), rules)
     return replace(scene, title=scene.title or file.stem), []
 
 
@@ -101,15 +98,15 @@ def _reworded(text: str) -> str:
     return text
 
 
-def under(scene: Scene, rules: str | None) -> Scene:
-    """The scene for another ruleset, with the options that this one has too."""
-    if rules is None or rules == scene.rules:
-        return scene
-    new = ruleset(rules)
-    options = {option: value for option, value in scene.options.items() if option in new.options}
-    return replace(
-        scene, rules=rules, options=options, creatures=tuple(converted(scene.creatures, ruleset_for(scene), new))
-    )
+def house_rules_in(upload: Upload) -> HouseRules:
+    return read_house_rules(_text(upload), upload.name)
+
+
+def _text(upload: Upload) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(upload.data), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise BadInput("this is not UTF-8 text. Save the file again as UTF-8.", upload.name) from None
 
 
 def self_contained(scene: Scene) -> Scene:

@@ -10,13 +10,14 @@ from unseen.formats.document import fold
 from unseen.formats.scene.context import Context
 from unseen.model.creature import Creature
 from unseen.model.errors import BadInput
+from unseen.model.house import Rules, parts_of
 from unseen.model.map import Map, Picture, Point, WallKind
 from unseen.model.scene import Option, Setting
 from unseen.model.step import Between, Step
 from unseen.report.narration import heading as heading_of
 from unseen.rulesets import ruleset
 from unseen.table.actions import Action, Entry, noted, played, ruled
-from unseen.table.gm.scenes import as_it_stands, begun, cast_of, converted, standing_words
+from unseen.table.gm.scenes import as_it_stands, begun, cast_of, converted, kept_options, standing_words
 from unseen.table.players.learning import learnt
 from unseen.table.position import Data, Heading, Position, read_step, rules_of
 
@@ -126,18 +127,21 @@ def renamed(position: Position, old: str, new: str) -> Action:
     return _restarted(position, heading, as_it_stands(position.world), cast, f"The GM renames {old} to {new}")
 
 
-def retitled(position: Position, title: str | None, rules: str | None, options: Mapping[str, Option] | None) -> Action:
-    """A new title, ruleset or options. Those of the old options that the ruleset has are kept."""
+def retitled(
+    position: Position, title: str | None, rules: Rules | None, options: Mapping[str, Option] | None
+) -> Action:
+    """A new title, rules or options. Old options are kept where the new rules have them and do not set them."""
     old = position.heading
-    name = rules or old.rules
-    offered = ruleset(name).options
-    kept = {option: value for option, value in old.options.items() if option in offered}
-    chosen = ruleset(name, kept | dict(options or {})).options
-    unusual = {option: value for option, value in chosen.items() if value != offered[option]}
-    heading = replace(old, title=title or old.title, rules=name, options=unusual)
-    if name == old.rules and chosen == position.rules.options:
+    own = old.house or old.rules
+    rules = rules or own
+    (name, house), usual = parts_of(rules), ruleset(rules).options
+    kept = old.options if rules == own else kept_options(old.options, rules)
+    chosen = ruleset(rules, kept | dict(options or {})).options
+    unusual = {option: value for option, value in chosen.items() if value != usual[option]}
+    heading = replace(old, title=title or old.title, rules=name, house=house, options=unusual)
+    if rules == own and chosen == position.rules.options:
         return noted(replace(position, heading=heading), f"The GM calls the game {heading.title}")
-    said = f"The GM changes the rules to {name}" if name != old.rules else "The GM changes the rules' options"
+    said = f"The GM changes the rules to {rules_of(heading).book.label}" if rules != own else "The GM changes an option"
     if old.preparing:
         cast = converted((t.creature for t in position.world.tokens.values()), position.rules, rules_of(heading))
         return _restarted(position, heading, as_it_stands(position.world), cast, said)

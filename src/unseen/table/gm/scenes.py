@@ -1,6 +1,6 @@
 """From a scene to a position and back again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -9,10 +9,12 @@ from unseen.engine.world import World
 from unseen.formats.scene import scene_text
 from unseen.formats.scene.writer import flow
 from unseen.model.creature import Creature
+from unseen.model.house import Rules, parts_of
 from unseen.model.map import Area, Map
-from unseen.model.scene import Scene, Setting
+from unseen.model.scene import Option, Scene, Setting
 from unseen.model.step import Between
 from unseen.rules.ruleset import Ruleset
+from unseen.rulesets import ruleset, ruleset_for
 from unseen.table.actions import Action, Entry, played
 from unseen.table.players.learning import first_knowledge
 from unseen.table.position import Data, Heading, Position, rules_of
@@ -27,7 +29,7 @@ def begun(heading: Heading, setting: Setting, cast: Iterable[Creature], seed: in
 
 
 def opening(scene: Scene, title: str, seed: int) -> Action:
-    heading = Heading(title, scene.rules, scene.options, between=scene.between)
+    heading = Heading(title, scene.rules, scene.options, between=scene.between, house=scene.house)
     return Action(begun(heading, scene.setting, scene.creatures, seed, 0), Entry(0, 1, "The scene is set"))
 
 
@@ -81,12 +83,27 @@ def converted(cast: Iterable[Creature], old: Ruleset, new: Ruleset) -> list[Crea
     ]
 
 
+def kept_options(options: Mapping[str, Option], rules: Rules) -> dict[str, Option]:
+    """Those that other rules have too, and do not set themselves."""
+    name, house = parts_of(rules)
+    free = ruleset(name).options.keys() - dict(house.options if house else ())
+    return {option: value for option, value in options.items() if option in free}
+
+
+def under(scene: Scene, rules: Rules | None) -> Scene:
+    """The scene for other rules."""
+    if rules is None or rules == (scene.house or scene.rules):
+        return scene
+    name, house = parts_of(rules)
+    cast = tuple(converted(scene.creatures, ruleset_for(scene), ruleset(rules)))
+    return replace(scene, rules=name, house=house, options=kept_options(scene.options, rules), creatures=cast)
+
+
 def exported(start: Position, now: Position, steps: Iterable[Data]) -> str:
     """A scene file that plays from the starting scene to the present position. It holds its map and its dice."""
     heading = now.heading
     cast = tuple(token.creature for token in start.world.tokens.values())
-    scene = Scene(
-        heading.rules, cast, start.world.setting, heading.options, heading.between, (), heading.title, now.state.seed
-    )
+    scene = Scene(heading.rules, cast, start.world.setting, heading.options, heading.between, house=heading.house)
+    scene = replace(scene, title=heading.title, seed=now.state.seed)
     script = "".join(f"  - {flow(step)}\n" for step in steps)
     return scene_text(scene) + (f"script:\n{script}" if script else "")

@@ -43,6 +43,7 @@ def gm_view(table: Table) -> Data:
             "id": file.path.stem,
             "title": heading.title,
             "rules": heading.rules,
+            "house": heading.house and heading.house.name,
             "options": position.rules.options,
             "preparing": heading.preparing,
         },

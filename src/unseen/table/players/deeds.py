@@ -28,7 +28,13 @@ VERBS: tuple[Verb, ...] = (
     "hide", "sneak", "move", "search", "point_out", "divert", "attack", "snipe", "speak", "cast", "save", "act",
     "open", "close", "noise", "alarm", "ready", "end_turn",
 )  # fmt: skip
-GM_KEYS = ("modifiers", "between", "dc", "slight", "obvious", "reaction")
+PLAYER_KEYS = (
+    "do", "who", "action", "to", "path", "squares", "toward", "away_from", "pace", "ground", "reroll", "noisy",
+    "behind", "under", "unwilling", "target", "kind", "hit", "reach", "burst", "guess", "again", "volume", "at",
+    "dice", "take_10", "group_check", "note",
+)  # fmt: skip
+# A key that steps gain is the GM's until it is listed above.
+GM_KEYS = tuple(key for key in Step.__struct_fields__ if key not in PLAYER_KEYS)
 # The steps whose cost is the doer's to choose.
 CHOSEN_ACTION = ("search", "point_out", "cast", "act")
 LONGEST_NOTE = 500

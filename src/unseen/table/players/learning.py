@@ -177,12 +177,16 @@ def _atlas(
     board, sight = after.board, sight_of(rules, after, name)
     if old is None or not atlas.fits(old, board):
         return atlas.explored(atlas.blank(board), board, [sight])
+    sights = [sight]
     for ruling in rulings:
         world = ruling.before.world
         walks = [event.path for event in ruling.events if isinstance(event, Moved) and event.who == name]
-        if passed := [square for path in walks for square in path][:-1]:
-            old = atlas.explored(old, world.board, [sight_of(rules, world.moving(name, at), name) for at in passed])
+        passed = [sight_of(rules, world.moving(name, at), name) for path in walks for at in path]
+        if passed and world.board != board:
+            old = atlas.explored(old, world.board, passed)
+        else:
+            sights += passed
     same_board = before.setting.map is after.setting.map and before.swung == after.swung
-    if same_board and sight_of(rules, before, name) == sight:
+    if same_board and set(sights) == {sight_of(rules, before, name)}:
         return old
-    return atlas.explored(old, board, [sight])
+    return atlas.explored(old, board, sights)

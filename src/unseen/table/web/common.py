@@ -57,7 +57,7 @@ def declare(api: Api, page_name: str) -> None:
     @api.get("/rules")
     def rules(call: Call, query: bodies.Which) -> Data:
         """The rules, numbers and options of the game's ruleset, or of a named one."""
-        return book_data(ruleset(query.name or call.table.position.heading.rules).book)
+        return book_data((ruleset(query.name) if query.name else call.table.position.rules).book)
 
     @api.get("/words")
     def words(call: Call) -> Data:

@@ -7,20 +7,22 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from unseen.formats.assembly import USUAL_RULES
+from unseen.formats.house import house_text
+from unseen.formats.house.template import template_text
 from unseen.formats.maps.artwork import picture_bytes, picture_format
 from unseen.formats.scene import example_names, load_scene
 from unseen.formats.scene.reader import EXAMPLES
 from unseen.model.errors import BadInput, suggestion
 from unseen.model.scene import Scene
-from unseen.rulesets import NAMES
-from unseen.rulesets.library import book
+from unseen.rulesets import installed, ruleset
 from unseen.table.actions import Action
 from unseen.table.errors import Conflict, Missing
 from unseen.table.gm import bringing, editing
 from unseen.table.gm.bringing import Upload
-from unseen.table.gm.scenes import exported
+from unseen.table.gm.scenes import exported, under
 from unseen.table.position import Data
 from unseen.table.storage.file import GameFile
+from unseen.table.storage.shelf import Shelf
 from unseen.table.table import Change
 from unseen.table.web import bodies
 from unseen.table.web.calls import Call
@@ -44,13 +46,24 @@ def _examples() -> list[Data]:
     return [{"name": name, "title": _example(name).title or name} for name in example_names()]
 
 
+@cache
+def _rulesets() -> list[Data]:
+    books = (ruleset(name).book for name in installed())
+    return [{"name": book.name, "title": book.title, "about": book.about} for book in books]
+
+
+def _download(text: str, name: str) -> Response:
+    headers = {"content-disposition": f'attachment; filename="{Shelf.name_for(name)}.yaml"'}
+    return Response(text, headers=headers, media_type="application/yaml")
+
+
 @GM.get("/games")
 def games(call: Call) -> Data:
     """The saved games, the examples and the rulesets."""
     return {
         "games": call.table.shelf.games(call.table.open_file),
         "examples": _examples(),
-        "rulesets": [{"name": name, "title": book(name).title, "about": book(name).about} for name in NAMES],
+        "rulesets": _rulesets(),
         "folder": str(call.table.shelf.folder),
     }
 
@@ -61,7 +74,7 @@ def new_game(call: Call, body: bodies.NewGame) -> Change:
     if body.example is None:
         scene = bringing.blank_scene(body.rules or USUAL_RULES, body.width, body.height)
     else:
-        scene = bringing.under(_example(body.example), body.rules)
+        scene = under(_example(body.example), body.rules)
     file = call.table.create(replace(scene, title=body.title or scene.title), played=False)
     return Change({"id": file.path.stem, "findings": []}, file=file)
 
@@ -103,9 +116,7 @@ async def export(call: Call) -> Response:
     """The game as a scene file that `unseen run` plays to the same state."""
     table, now = call.table, call.table.position
     steps = [step for _, steps in table.file.played(now.heading.began + 1, now.number) for step in steps]
-    headers = {"content-disposition": f'attachment; filename="{table.shelf.name_for(now.heading.title)}.yaml"'}
-    text = await call.aside(exported, table.after(now.heading.began), now, steps)
-    return Response(text, headers=headers, media_type="application/yaml")
+    return _download(await call.aside(exported, table.after(now.heading.began), now, steps), now.heading.title)
 
 
 @GM.get("/picture")
@@ -169,6 +180,21 @@ async def new_map(call: Call, query: bodies.File, body: bytes) -> Later:
 def game(call: Call, body: bodies.GameKeys) -> Change:
     """Change the title, the ruleset or its options."""
     return done(editing.retitled(call.table.position, body.title, body.rules, body.options))
+
+
+@GM.get("/house")
+def house_rules(call: Call) -> Response:
+    """The game's house rules as a file, or one to edit if it has none."""
+    position = call.table.position
+    house = position.heading.house
+    return _download(house_text(house) if house else template_text(position.rules.book), "house rules")
+
+
+@GM.post("/house")
+async def new_house_rules(call: Call, query: bodies.File, body: bytes) -> Later:
+    """Play by a house-rule file."""
+    house = await call.aside(bringing.house_rules_in, Upload(body, query.name, query.choices))
+    return lambda: done(editing.retitled(call.table.position, None, house, None))
 
 
 @GM.post("/rename")
