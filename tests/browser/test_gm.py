@@ -6,7 +6,7 @@ from tests.browser.driver import creature, square
 from tests.browser.scenes import HALL
 
 
-def test_drawing_on_a_blank_grid(table, screen):
+def test_drawing_on_a_blank_grid(table, screen, tmp_path):
     gm = screen(table().url)
     gm.field("Squares across").fill("12")
     gm.field("Squares down").fill("8")
@@ -44,6 +44,11 @@ def test_drawing_on_a_blank_grid(table, screen):
     gm.press("Scene")
     assert gm.does(gm.field("General light").select_option, "dark")["light"][7][11] == "0"
     assert gm.does(gm.field("Rules").select_option, "dnd4e-house")["game"]["rules"] == "dnd4e-house"
+    with gm.page.expect_download() as download:
+        gm.page.get_by_role("link", name="Download").click()
+    download.value.save_as(tmp_path / "ours.yaml")
+    assert gm.does(gm.page.get_by_label("Use a file").set_input_files, tmp_path / "ours.yaml")["game"]["house"]
+    assert gm.does(gm.press, "Drop them")["game"]["house"] is None
     gm.does(gm.enter, "Title", "<img src=x> & co")
     gm.press("All games")
     expect(gm.page.locator(".games")).to_contain_text("<img src=x> & co")

@@ -1,7 +1,7 @@
 // What holds for the whole scene: its rules, light, noise and map.
-import { send } from "../net/api.js";
+import { address, send } from "../net/api.js";
 import { prose, rulebook } from "../play/rules.js";
-import { Button, FileButton } from "../ui/controls.js";
+import { Button, FileButton, Icon } from "../ui/controls.js";
 import { Check, FeetField, Select, TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { feet, spoken } from "../ui/words.js";
@@ -36,6 +36,7 @@ export function SceneForm() {
         choices=${shelf.value?.rulesets.map(({ name, title }) => [name, title]) ?? []}
         onValue=${(/** @type {string} */ rules) => send("game", { rules })} />
       ${Object.entries(rulebook.value?.options ?? {}).map(([name, option]) => ruleOption(name, option))}
+      <${HouseRules} />
       <h3>The map</h3>
       <${FileButton} icon="map" onFiles=${(/** @type {File[]} */ [file]) => importFile(file, "map")}>
         ${map ? "Change the map or its picture" : "Use a map file"}
@@ -57,4 +58,17 @@ function ruleOption(name, { default: usual, choices, says }) {
   };
   if (typeof usual === "boolean") return html`<${Check} ...${props} hint=${prose(says)} />`;
   return html`<div><${Select} ...${props} choices=${choices ?? []} /><p class="hint">${prose(says)}</p></div>`;
+}
+
+function HouseRules() {
+  const { house, rules } = gm.value.game ?? {};
+  const upload = (/** @type {File[]} */ [file]) => send(address("house", { name: file.name }), file);
+  return html`
+    <h3>House rules${house && `: ${house}`}</h3>
+    ${!house && html`<p class="hint">Download a file of this ruleset's numbers, change any, and bring it back.</p>`}
+    <div class="row wrap">
+      <a class="button" href="house" download><${Icon} name="download" />Download</a>
+      <${FileButton} icon="upload" onFiles=${upload}>Use a file<//>
+      ${house && html`<${Button} onClick=${() => send("game", { rules })}>Drop them<//>`}
+    </div>`;
 }

@@ -81,7 +81,7 @@ export type GmMap = {
 export type GmView = {
   role: "gm";
   version: number;
-  game: { id: string; title: string; rules: string; options: Keys; preparing: boolean } | null;
+  game: { id: string; title: string; rules: string; house: string | null; options: Keys; preparing: boolean } | null;
   setting: Keys;
   round: number;
   map: GmMap | null;
