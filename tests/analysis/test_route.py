@@ -124,3 +124,10 @@ def test_a_search_cut_short_gives_a_bound_and_the_same_route_each_time():
     assert found == route(scene, "rogue", (29, 24), rounds=8)
     assert odds(replayed(scene, found), "rogue").unnoticed == found.unnoticed
     assert reports[-1].best == pytest.approx(float(found.unnoticed.value))
+
+
+def test_a_friend_who_is_hiding_nearby_changes_nothing():
+    alone = hall(guard={"patrol": [[4, 1], [8, 1]]})
+    friend = replace(alone.creatures[0], name="scout", at=(0, 1), hiding="roll")
+    found = route(replace(alone, creatures=(*alone.creatures, friend)), "rogue", (8, 0), rounds=1)
+    assert found.unnoticed.value == Fraction(8, 20)

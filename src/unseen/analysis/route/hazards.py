@@ -140,7 +140,9 @@ class Forecast:
         self.width, self.size = world.board.width, world.board.width * world.board.height
         self.patrolled = any(on_patrol(token) for token in world.in_play() if token.name != name)
         self._threats: dict[tuple[object, ...], list[tuple[Threat, bytes]]] = {}
-        away = world.with_token(Token(replace(creature, offstage=True)))
+        # Only where the others walk matters here, and not who is hiding from whom.
+        open_tokens = {other: replace(token, standing=None) for other, token in world.tokens.items()}
+        away = replace(world, tokens=open_tokens).with_token(Token(replace(creature, offstage=True)))
         self.rounds = list(self._rounds(away, count))
 
     def _rounds(self, world: World, count: int) -> Iterator[Round]:

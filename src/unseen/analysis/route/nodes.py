@@ -1,6 +1,7 @@
 """A route so far, scored by the real procedure, and the steps that could follow it with a bound on each."""
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -65,7 +66,7 @@ class Node:
         self.unlocked = self.excused = False
         self.opened: tuple[Door, ...] = ()
         self.hope = 0.0
-        self._options: list[tuple[float, int, int, Option]] | None = None
+        self._options: list[tuple[float, float, int, Option]] | None = None
         self._order = count()
 
     def face(self, outlook: Outlook, mode: Mode) -> None:
@@ -113,12 +114,9 @@ class Node:
 
     def _push(self, bound: float, option: Option) -> None:
         if bound > 0 and self._options is not None:
-            entry = (
-                -rounded(min(bound, self.hope)),
-                len(option.path or ()),
-                next(self._order),
-                option._replace(bound=bound),
-            )
+            # Of equal steps the shortest comes first, and waiting last.
+            length = len(option.path or ()) if option.gait else math.inf
+            entry = (-rounded(min(bound, self.hope)), length, next(self._order), option._replace(bound=bound))
             heapq.heappush(self._options, entry)
 
     def _first_options(self) -> Iterator[tuple[float, Option]]:
