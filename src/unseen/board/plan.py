@@ -53,6 +53,14 @@ class Layer(NamedTuple):
     gate: Gate | None
 
 
+class Glazing(NamedTuple):
+    """The segments that may stop effect more than sight, those that stop it less, and the squares that either cuts."""
+
+    glass: Blockers
+    curtains: Blockers
+    cut: Array
+
+
 _KINDS: dict[WallKind, Stops] = {
     "wall": Stops(OPAQUE, OPAQUE, OPAQUE, WALL, True, False),
     "door": Stops(OPAQUE, OPAQUE, OPAQUE, DOOR, True, False),
@@ -184,30 +192,36 @@ class Plan:
             return None
         starts, ends = self.a, self.b
 
-        def gate(source: Array, segment: Array) -> Array:
-            stands = np.ones(len(segment), bool)
+        def stands(source: Array, segment: Array) -> Array:
+            standing = np.ones(len(segment), bool)
             rows = gated[segment].nonzero()[0]
             source, wall = np.broadcast_to(source, segment.shape)[rows], joins[:, segment[rows]]
             a, b = starts[wall], ends[wall]
             distance = abs(nearest_on(a, b, source) - source)
             faces = cross(b - a, source - a) * hand[wall] <= 0
-            stands[rows] = (faces & (distance >= least[wall]) & (distance <= most[wall])).all(0)
-            return stands
+            standing[rows] = (faces & (distance >= least[wall]) & (distance <= most[wall])).all(0)
+            return standing
 
-        return gate
+        return Gate(gated, self._bare(segments[gated]), stands)
+
+    def _bare(self, segments: Array) -> Blockers:
+        """Some segments, for asking only where they are."""
+        a, b = self.a[segments], self.b[segments]
+        return Blockers(Walls(a, b, np.zeros(len(a), bool), self.solid), np.ones(len(a), np.uint8), self.solid)
 
     @cached_property
-    def glass_and_curtains(self) -> Blockers:
-        """The segments that may treat sight and effect differently."""
-        layers = (self.layer("sight"), self.layer("effect"))
-        weights = np.zeros((2, len(self.a)), np.uint8)
-        for weight, layer in zip(weights, layers, strict=True):
+    def glazing(self) -> Glazing:
+        sight, effect = np.zeros((2, len(self.a)), np.uint8)
+        sometimes = np.zeros(len(self.a), bool)
+        for weight, layer in ((sight, self.layer("sight")), (effect, self.layer("effect"))):
             weight[layer.segments] = layer.weight
-        differ = weights[0] != weights[1]
-        if any(layer.gate for layer in layers):
-            differ[: self.thin] = (weights[0] | weights[1])[: self.thin] > 0
-        a, b = self.a[differ], self.b[differ]
-        return Blockers(Walls(a, b, np.zeros(len(a), bool), self.solid), np.ones(len(a), np.uint8), self.solid)
+            if layer.gate is not None:
+                sometimes[layer.segments] |= layer.gate.which
+        glass, curtains = self._bare((effect > sight) | (sometimes & (effect > 0))), self._bare(sight > effect)
+        cut = np.zeros(self.solid.shape, bool)
+        for blockers in (glass, curtains):
+            cut.put(blockers.walls.touches.corners // 4, True)
+        return Glazing(glass, curtains, cut)
 
     @cached_property
     def meetings(self) -> Meetings:

@@ -97,9 +97,13 @@ def lines(layout: Layout, pairs: Sequence[tuple[Space, Space]]) -> list[Lines]:
 
 
 def _effect(plan: Plan, solid: Blockers, sight: Array, x0: Array, y0: Array, x1: Array, y1: Array) -> Array:
-    """Line of effect between squares, which is their sight unless glass or a curtain comes between."""
-    effect = sight.copy()
-    rows = comes_between(plan.glass_and_curtains, centres(x0, y0), centres(x1, y1)).nonzero()[0]
+    """Line of effect is sight, unless glass stops it, a curtain hid it, or either moves a corner."""
+    glass, curtains, cut = plan.glazing
+    p, q = centres(x0, y0), centres(x1, y1)
+    unsure = cut[y0, x0] | cut[y1, x1]
+    for blockers, these in ((glass, sight & ~unsure), (curtains, ~sight & ~unsure)):
+        unsure[these] = comes_between(blockers, p[these], q[these])
+    effect, rows = sight.copy(), unsure.nonzero()[0]
     if len(rows):
         effect[rows] = any_clear(between(solid, x0[rows], y0[rows], x1[rows], y1[rows]).dark)
     return effect

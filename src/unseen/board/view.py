@@ -93,8 +93,8 @@ def _effect(layout: Layout, observer: Space, span: int, sight: Array, windows: l
 
 def _holds_glass(plan: Plan, window: Window) -> bool:
     rows, columns = window
-    box = (edge * UNIT for edge in (columns.start, rows.start, columns.stop, rows.stop))
-    return bool(plan.glass_and_curtains.walls.in_box(*box).any())
+    box = [edge * UNIT for edge in (columns.start, rows.start, columns.stop, rows.stop)]
+    return any(blockers.walls.in_box(*box).any() for blockers in (plan.glazing.glass, plan.glazing.curtains))
 
 
 def _repeated(space: Space, count: int) -> Boxes:

@@ -8,11 +8,18 @@ import numpy as np
 from unseen.geometry.blockers import Blockers, Walls
 from unseen.geometry.bundle import any_clear
 from unseen.geometry.contact import OPAQUE
-from unseen.geometry.plane import HALF, UNIT, Array, cross, distinct, dot, half_width, run_starts
+from unseen.geometry.plane import COMPASS, HALF, UNIT, Array, cross, distinct, dot, half_width, run_starts
 
 # Up to this many pairs times walls, trying them all is quicker than using an index.
 FEW = 400_000
+# The same for a crowd: at least CROWD pairs, and PAIRS_EACH for each square that they start or end on.
+FEW_IN_A_CROWD = 1_000_000
+CROWD = 128
+PAIRS_EACH = 4
 FIRST_LEG = 4 * UNIT
+
+# More units than any map is high.
+_ROW = 2**26
 
 
 class InTheWay(NamedTuple):
@@ -20,6 +27,7 @@ class InTheWay(NamedTuple):
 
     pair: Array
     wall: Array
+    weight: Array
     # False only for a wall that keeps to the band's border.
     enters: Array
     severed: Array
@@ -30,8 +38,10 @@ def legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Arr
 
     `blocked` is read afresh for each leg, which leaves out the pairs that have no line open.
     """
-    if len(p) * len(walls.a) <= FEW:
-        yield np.divmod(np.flatnonzero(_in_boxes(walls, p, q)), max(len(walls.a), 1))
+    if (near := _try_all(walls, p, q)) is not None:
+        rows = np.flatnonzero(near)
+        pair = rows // max(len(walls.a), 1)
+        yield pair, rows - pair * len(walls.a)
         return
     length = np.maximum(abs(q - p), 1)
     heading = (q - p) / length
@@ -43,8 +53,36 @@ def legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Arr
         done, reach = reach, reach * 3
 
 
+def _try_all(walls: Walls, p: Array, q: Array) -> Array | None:
+    """Whether each wall (a column) may touch the band of each pair (a row), or None if there are too many to try."""
+    tries = len(p) * len(walls.a)
+    if len(p) >= CROWD and tries <= FEW_IN_A_CROWD:
+        ends = np.array((p, q))
+        keys = (ends.real * _ROW + ends.imag).astype(np.int64)
+        squares = distinct(keys.ravel())
+        if len(squares) * PAIRS_EACH <= len(p):
+            x, y = np.divmod(squares, _ROW)
+            return _not_fenced_off(walls, x + 1j * y, *squares.searchsorted(keys))
+    return _in_boxes(walls, p, q) if tries <= FEW else None
+
+
+def _not_fenced_off(walls: Walls, middles: Array, first: Array, second: Array) -> Array:
+    """A straight fence with the wall on one side and both squares on the other keeps it out of their band.
+
+    Those tried run across each way of the COMPASS, and along the wall. A square has a bit for each wall and fence.
+    """
+    reach = (dot(COMPASS, middles) + half_width(COMPASS)).astype(np.int32)
+    edge = walls.b - walls.a
+    side, girth = cross(edge, middles[:, None] - walls.a), half_width(edge)
+    fences = (reach[..., None] < walls.begins[:, None], np.array((side > girth, side < -girth)))
+    bits = np.concatenate([np.packbits(fenced, axis=-1) for fenced in fences])
+    shared = bits.take(first, 1)
+    shared &= bits.take(second, 1)
+    return np.unpackbits(~np.bitwise_or.reduce(shared), axis=-1, count=len(edge)).view(bool)
+
+
 def _in_boxes(walls: Walls, p: Array, q: Array) -> Array:
-    """Whether each wall (a column) may touch the rectangle round each pair of squares (a row)."""
+    """The walls that touch the rectangle round each pair of squares."""
     x0, y0, x1, y1 = (np.array((p.real, p.imag, q.real, q.imag)) // UNIT).astype(np.int32)[..., None]
     west, north, east, south = walls.squares
     return np.asarray(
@@ -64,6 +102,9 @@ def in_the_way(blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array)
     low, high, width = np.minimum(sides[0], sides[1]), np.maximum(sides[0], sides[1]), half_width(along).take(pair)
     outside = np.maximum(low, -high) - width
     rows = (outside <= 0).nonzero()[0]
+    severed = np.zeros(len(q), bool)
+    if not len(rows):
+        return InTheWay(rows, rows, rows, np.zeros(0, bool), severed)
     pair, wall, outside, low, high, width = (column.take(rows) for column in (pair, wall, outside, low, high, width))
     ahead = framed.real.take(rows, 1)
     midway = np.minimum(ahead, dot(along, along).take(pair) - ahead) > width
@@ -76,7 +117,6 @@ def in_the_way(blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array)
     outside = np.maximum(outside, np.maximum(least, -most) - girth)
 
     # A chain of walls, each wholly between the squares, severs the band if it reaches past both borders.
-    severed = np.zeros(len(q), bool)
     rows = (((np.minimum(-least, most) > girth) | (midway[0] & midway[1])) & (weight == OPAQUE)).nonzero()[0]
     if len(rows):
         owner, link, width = pair.take(rows), wall.take(rows), width.take(rows)
@@ -85,12 +125,14 @@ def in_the_way(blockers: Blockers, p: Array, q: Array, pair: Array, wall: Array)
         past_left[chain[high.take(rows) > width]] = True
         severed[owner[past_left.take(chain) & (low.take(rows) < -width)]] = True
     rows = ((outside <= 0) & (weight > 0) & ~severed.take(pair)).nonzero()[0]
-    return InTheWay(pair.take(rows), wall.take(rows), outside.take(rows) < 0, severed)
+    return InTheWay(pair.take(rows), wall.take(rows), weight.take(rows), outside.take(rows) < 0, severed)
 
 
 def comes_between(blockers: Blockers, p: Array, q: Array) -> Array:
     """Whether any wall touches the band between each two centres."""
     met = np.zeros(len(p), bool)
+    if not len(p) or not len(blockers.weight):
+        return met
     for pair, wall in legs(blockers.walls, p, q, np.zeros((1, len(p)), np.uint8)):
         found = in_the_way(blockers, p, q, pair, wall)
         met |= found.severed

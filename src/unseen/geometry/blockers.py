@@ -8,13 +8,10 @@ import numpy as np
 
 from unseen.geometry.cells import Buckets, cells_along
 from unseen.geometry.contact import Contacts, Rays, judge, meets
-from unseen.geometry.plane import ASIDE, CENTRE, HALF, OUTWARD, UNIT, Array, centres, cross, distinct, dot
+from unseen.geometry.plane import ASIDE, CENTRE, COMPASS, HALF, OUTWARD, UNIT, Array, centres, cross, distinct, dot
 
 # The side of a cell of the index, in mean distances between walls.
 BUCKET = 1.4
-
-# Given sources and walls, whether each wall stands in the way of what comes from that source.
-Gate = Callable[[Array, Array], Array]
 
 
 class Touches(NamedTuple):
@@ -66,6 +63,11 @@ class Walls:
     def squares(self) -> Array:
         """The first column and row, and the last, of the squares that touch each wall's box."""
         return np.asarray(np.array((self.west - 1, self.north - 1, self.east, self.south)) // UNIT, np.int32)
+
+    @cached_property
+    def begins(self) -> Array:
+        """How far out each wall begins in each direction of the COMPASS."""
+        return np.minimum(dot(COMPASS, self.a), dot(COMPASS, self.b)).astype(np.int32)
 
     @cached_property
     def buckets(self) -> Buckets:
@@ -121,6 +123,15 @@ def _room(a: Array, b: Array, outward: Array) -> Array:
     return np.where(through_centre, np.where(cuts_off, 0, HALF), room)
 
 
+class Gate(NamedTuple):
+    """The walls that stand only for some sources: as a flag for every wall, and by themselves."""
+
+    which: Array
+    gated: "Blockers"
+    # Given sources and walls, numbered among all the walls, whether each stands in the way of that source.
+    stands: Callable[[Array, Array], Array]
+
+
 class Blockers:
     """Walls as they stand just now: each has a weight, which is 0 for an open door."""
 
@@ -129,7 +140,7 @@ class Blockers:
 
     def weights(self, source: Array, wall: Array) -> Array:
         """What each wall weighs against a line from each source."""
-        return self.weight[wall] if self.gate is None else self.weight[wall] * self.gate(source, wall)
+        return self.weight[wall] if self.gate is None else self.weight[wall] * self.gate.stands(source, wall)
 
     def weights_from(self, source: complex) -> Array:
         """What every wall weighs against lines from one source."""

@@ -13,8 +13,8 @@ import numpy as np
 
 from unseen.geometry.plane import Array, cross, dot, own_side
 
-# What a line may not cross in all. A wall weighs this much, or 1 if only the second such wall stops a line.
-OPAQUE = 2
+# What a line may not cross in all. A wall weighs this much, or PARTIAL if only the second such wall stops a line.
+OPAQUE, PARTIAL = 2, 1
 
 # Small enough that it never outweighs a whole unit in any product.
 _HAIR = 2.0**-26
@@ -46,6 +46,14 @@ class Verdict(NamedTuple):
     dark: Array
 
 
+def add_up(line: Array, weight: Array, clean: Array, count: int) -> tuple[Array, Array]:
+    """Which of `count` lines their clean crossings block, and the contacts of the lines that are left to `judge`."""
+    blocked = np.bincount(line, weight * clean, count) >= OPAQUE
+    touches = np.zeros(count, bool)
+    touches[line[~clean]] = True
+    return blocked, (touches > blocked).take(line).nonzero()[0]
+
+
 def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
     """Judge `count` lines, given each contact once, and for each the ray of its line.
 
@@ -60,7 +68,8 @@ def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
         cuts, unsure = _inset(rays, contacts.a, contacts.b)
         place = line + np.arange(0, blocked.size, count)[:, None]
         blocked.put(place[cuts & thick], True)
-        doubts = (unsure | ~thick) > blocked.take(place)
+        # A line that misses a wall when drawn from inside its squares has a way past it, thick or thin.
+        doubts = (cuts | unsure) > blocked.take(place)
         if np.count_nonzero(doubts):
             doubted = np.zeros(count, bool)
             doubted[line[doubts.any(0)]] = True
@@ -76,15 +85,16 @@ def judge(rays: Rays, contacts: Contacts, count: int) -> Verdict:
 def _inset(rays: Rays, a: Array, b: Array) -> tuple[Array, Array]:
     """Whether each line, with its ends a hair inside their squares, meets its wall; and if an end is still on it."""
     p, q, p_outward, q_outward = rays
-    along, wall, from_p = (q - p).conjugate(), (b - a).conjugate(), a - p
     # Whole units and hairs are multiplied apart, which keeps the signs of the cross products exact.
     p_hair, q_hair = p_outward * _HAIR, q_outward * _HAIR
-    start = (wall * from_p).imag + (wall * p_hair).imag
-    end = (wall * (a - q)).imag + (wall * q_hair).imag
-    turn, shift = (p_hair - q_hair).conjugate(), (along * p_hair).imag
-    a_side, b_side = ((along * way).imag + (shift + (turn * (way + p_hair)).imag) for way in (from_p, b - p))
+    along, wall, from_p = q - p, b - a, np.array((a, b)) - p
+    start = cross(wall, from_p[0]) + cross(wall, p_hair)
+    end = cross(wall, a - q) + cross(wall, q_hair)
     end *= start
-    return (end < 0) & (a_side * b_side <= 0), end == 0
+    sides = cross(from_p[:, None] + p_hair, q_hair)
+    sides += (cross(along, from_p) + cross(along - from_p, p_hair))[:, None]
+    between_ends = sides[0] * sides[1] <= 0
+    return (end < 0) & between_ends, (end == 0) & between_ends
 
 
 def _thread(rays: Rays, contacts: Contacts, count: int) -> Verdict:

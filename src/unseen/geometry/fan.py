@@ -9,7 +9,7 @@ from math import ceil, log2
 import numpy as np
 
 from unseen.geometry.blockers import Blockers
-from unseen.geometry.contact import OPAQUE, Rays, judge
+from unseen.geometry.contact import PARTIAL, Rays, add_up, judge
 from unseen.geometry.plane import UNIT, Array, spread
 from unseen.geometry.wedges import ENDLESS, Wedges, wedge_and_depth
 
@@ -27,15 +27,19 @@ class Fan:
     """What can be seen from `sources`, which lie in one square, past the walls `wall`, out to about `squares` away.
 
     `outward` tells each source's own side of the walls that it lies on. With None, those walls are passed over.
+    The sources are `on_map` if they and all their targets lie within its rim.
     """
 
-    def __init__(self, blockers: Blockers, sources: Array, outward: Array | None, wall: Array, squares: int) -> None:
-        self.walls, self.sources, self.outward = blockers.walls, sources, outward
+    def __init__(
+        self, blockers: Blockers, sources: Array, outward: Array | None, wall: Array, squares: int, on_map: bool = False
+    ) -> None:
+        self.walls, self.sources, self.outward, self._on_map = blockers.walls, sources, outward, on_map
         self.weight = blockers.weights_from(sources[-1])
         wall = wall[self.weight[wall] > 0]
+        self._has_partial = np.count_nonzero(self.weight == PARTIAL) > 0
         self._sort(wall, 128 if squares <= 16 or len(wall) > MANY_WALLS else 256)
         # More wedges leave fewer lines in doubt, which pays where one can see far.
-        if squares > 32 and (excess := self._tests(squares) / (TESTS_A_SLOT * len(self.sizes))) > 4:
+        if squares > 64 and (excess := self._tests(squares) / (TESTS_A_SLOT * len(self.sizes))) > 4:
             self._sort(wall, min(self.count << ceil(log2(excess) / 2), MOST_WEDGES))
 
     def _sort(self, wall: Array, count: int) -> None:
@@ -44,12 +48,27 @@ class Fan:
         self.faces, horizon = wedges.faces, wedges.horizon
 
         slot, face, nearest = wedges.entries
-        front = np.full(len(horizon), ENDLESS)
-        np.maximum.at(front, slot, nearest)
+        self._face_weight = self.weight.take(self.faces.wall)
+        if self._on_map:
+            # The map's rim blocks a line only by joining up with some other wall.
+            nearest[self.walls.on_rim.take(self.faces.wall).take(face)] = 0
+        front = self._front(slot, nearest)
+        if self._has_partial:
+            # Nor does a partial wall block anything by itself.
+            rows = ((nearest == front.take(slot)) & (self._face_weight.take(face) == PARTIAL)).nonzero()[0]
+            foremost = np.full(len(horizon), -1)
+            foremost[slot.take(rows)] = rows
+            nearest[foremost[foremost >= 0]] = 0
+            front = self._front(slot, nearest)
         self.clear_to, self.blocked_from = (1 / front).astype(np.float32), (1 / horizon).astype(np.float32)
         self.members = face.take(slot.astype(np.int16).argsort(kind="stable"))
         self.sizes = np.bincount(slot, minlength=len(horizon))
         self.first = self.sizes.cumsum() - self.sizes
+
+    def _front(self, slot: Array, nearest: Array) -> Array:
+        front = np.full(len(self._wedges.horizon), ENDLESS)
+        np.maximum.at(front, slot, nearest)
+        return front
 
     def _tests(self, squares: int) -> float:
         """Roughly how many exact tests there would be."""
@@ -63,7 +82,8 @@ class Fan:
         return rows, slice(max(west, 0), min(east + 1, self.walls.width))
 
     def trace(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
-        """The lines to the points (x, y) that cross a wall cleanly, shaped (source, target), and the others' contacts.
+        """The lines to the points (x, y) that clean crossings block, shaped (source, target), and the contacts of
+        those that touch a wall in any other way.
 
         A contact is a line's place in that array, flattened, and a wall. They come in order of line.
         """
@@ -73,7 +93,7 @@ class Fan:
         wedge[depth == 0] = self.count
         slot = wedge + np.arange(0, len(self.sizes), self.count + 1)[:, None]
         blocked = depth > self.blocked_from.take(slot)
-        doubt = ((depth >= self.clear_to.take(slot)) & ~blocked).ravel().nonzero()[0]
+        doubt = ((depth >= self.clear_to.take(slot)) > blocked).ravel().nonzero()[0]
 
         slot = slot.take(doubt)
         line, entry = spread(self.first.take(slot), self.sizes.take(slot))
@@ -83,10 +103,10 @@ class Fan:
         after_first, before_last = -(back * faces.first.take(face)).imag, (back * faces.last.take(face)).imag
         margin = np.minimum(np.minimum(after_first, before_last), after_first + before_last - faces.area.take(face))
         rows = (margin >= 0).nonzero()[0]
-        line, wall = doubt.take(line.take(rows)), faces.wall.take(face.take(rows))
-        blocked.put(line[(margin.take(rows) > 0) & (self.weight.take(wall) == OPAQUE)], True)
-        rows = (~blocked.take(line)).nonzero()[0]
-        return blocked, line.take(rows), wall.take(rows)
+        line, face = line.take(rows), face.take(rows)
+        crossed, rows = add_up(line, self._face_weight.take(face), margin.take(rows) > 0, len(doubt))
+        blocked.put(doubt, crossed)
+        return blocked, doubt.take(line.take(rows)), faces.wall.take(face.take(rows))
 
     def clear(self, targets: Array) -> Array:
         """Whether the line from the only source to each target is clear."""

@@ -53,7 +53,7 @@ def around(blockers: Blockers, x: int, y: int) -> tuple[Window, Bundle]:
     """The lines from one square to each square of a window, outside which all are blocked."""
     walls, lattice = blockers.walls, blockers.walls.lattice
     sources, source_outward = blockers.points_of(x, y)
-    fan = Fan(blockers, sources, source_outward, np.arange(len(walls.a)), max(walls.width, walls.height))
+    fan = Fan(blockers, sources, source_outward, np.arange(len(walls.a)), max(walls.width, walls.height), on_map=True)
     window = fan.window()
     use, words, source, point, end, wall = _trace(fan, blockers, window)
     filled = (blockers.filled[window] | blockers.filled[y, x]).view(np.uint8) * ALL

@@ -23,6 +23,9 @@ from unseen.geometry.steps import (
 # Kinds of step. An ordinary one costs its length once, and a difficult one twice.
 BARRED, ORDINARY, DIFFICULT = 0, 1, 2
 
+# Squares searched for each one flooded from the goal.
+FLOOD_EVERY = 8
+
 
 def walled(met: Meetings, outward: Array, back: Array, shape: tuple[int, ...]) -> Array:
     """The steps, shaped (8, height, width), that thin walls bar: the rows `outward` going forward, `back` returning."""
@@ -96,7 +99,8 @@ def cheapest_way(
                         queue.append(before)
 
     flood = behind_goal()
-    best, came_from = {start: (0, 0)}, {start: start}
+    # For each square: what the best way to it costs, how far that way strays, and where it comes from.
+    best = {start: (0, 0, start)}
     heap = [(0, 0, 0, start)]
     done: set[int] = set()
     while heap:
@@ -105,24 +109,28 @@ def cheapest_way(
             way = []
             while square != start:
                 way.append(square)
-                square = came_from[square]
+                square = best[square][2]
             return way[::-1]
         if square in done:
             continue
-        if len(done) % 4 == 0 and not next(flood, False):
+        if len(done) % FLOOD_EVERY == 0 and not next(flood, False):
             return None
         done.add(square)
         y, x = divmod(square, width)
+        to_x, to_y = goal_x - x, goal_y - y
         for base, offset, dx, dy, length in steps:
-            kind, onto = table[base + square], square + offset
-            if kind == BARRED or onto in done or not allowed(onto):
+            onto = square + offset
+            if onto in done or not (kind := table[base + square]):
                 continue
-            across, down = goal_x - x - dx, goal_y - y - dy
+            total, known = cost + length * kind, best.get(onto)
+            if (known[0] < total) if known else not allowed(onto):
+                continue
+            across, down = to_x - dx, to_y - dy
             # The one added for a diagonal keeps a way from zigzagging where that would be free.
-            label = (cost + length * kind, strayed + abs(across * line_y - down * line_x) + abs(dx * dy))
-            if onto not in best or label < best[onto]:
-                best[onto], came_from[onto] = label, square
+            strays = strayed + abs(across * line_y - down * line_x) + (dx * dy != 0)
+            if not known or total < known[0] or strays < known[1]:
+                best[onto] = (total, strays, square)
                 across, down = abs(across), abs(down)
-                rest = 2 * max(across, down) + (diagonal - 2) * min(across, down)
-                heappush(heap, (label[0] + rest, label[1], label[0], onto))
+                rest = 2 * across + (diagonal - 2) * down if across > down else 2 * down + (diagonal - 2) * across
+                heappush(heap, (total + rest, strays, total, onto))
     return None

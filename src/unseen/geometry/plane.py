@@ -18,6 +18,9 @@ HALF = UNIT // 2
 OUTWARD = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, 0])
 CENTRE = 4
 
+# Sixteen directions, about evenly spread, as a column.
+COMPASS = np.outer((1, 1j, -1, -1j), (1, 2 + 1j, 1 + 1j, 1 + 2j)).reshape(-1, 1)
+
 # Longer than any wall, so no wall is parallel to a direction made from it.
 _LONG = 2.0**22
 # A centre that lies exactly on a wall counts as a hair to this side: east, or south of a level wall.
