@@ -2,6 +2,8 @@
 
 import argparse
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from unseen.analysis.route import Progress, Route, route
@@ -11,12 +13,13 @@ from unseen.engine.courses import square_text
 from unseen.formats.scene import append_steps, load_scene, scene_path, step_data
 from unseen.model.creature import PARTY
 from unseen.model.map import Square
+from unseen.model.step import Step
 from unseen.report.chances import chance_text, estimate_data, percent
 from unseen.report.words import step_text
 from unseen.rulesets import ruleset_for
 
 EXAMPLE = """
-unseen route heist --who rogue --to 26,11 --png route.png
+unseen route heist --who rogue --to 8,17 --png route.png
 unseen route my-scene.yaml --who rogue --to 12,4 --rounds 6 --append
 """
 # A line of progress for this much work, which takes a few seconds.
@@ -78,13 +81,22 @@ def run(args: argparse.Namespace) -> int:
             }
         )
         return 0
-    lines = [_verdict(found, args.to), *([""] if found.script else [])]
-    for number, step in enumerate(found.script, len(scene.script) + 1):
-        by = f", by {' '.join(map(square_text, step.path[:-1]))}" if step.path and len(step.path) > 1 else ""
-        lines.append(f"{number:>3}. {step_text(step)}{by}{', with a new check' * step.reroll}")
+    lines = [_verdict(found, args.to), *([""] if found.script else []), *_steps(found.script, len(scene.script) + 1)]
     lines += [f"Drew {args.png}."] * bool(args.png) + [f"Added to {args.scene}."] * bool(args.append and found.script)
     say("\n".join(lines))
     return 0
+
+
+def _steps(script: Sequence[Step], first: int) -> Iterator[str]:
+    """Numbered as the scene's script would have them, with a long wait on one line."""
+    for waiting, group in groupby(enumerate(script, first), lambda numbered: numbered[1].do == "end_round"):
+        steps = list(group)
+        if waiting and len(steps) > 1:
+            yield f"{steps[0][0]:>3}. The round ends, with {len(steps) - 1} more spent waiting"
+            continue
+        for number, step in steps:
+            by = f", by {' '.join(map(square_text, step.path[:-1]))}" if step.path and len(step.path) > 1 else ""
+            yield f"{number:>3}. {step_text(step)}{by}{', with a new check' * step.reroll}"
 
 
 def _verdict(found: Route, goal: Square) -> str:

@@ -123,6 +123,9 @@ class Node:
         outlook, here, board = self.outlook, np.array([self.square]), self.world.board
         yield self._worth(outlook.waiting(self.round, self.mode, self.unlocked, here))[0], Option(None)
         for gait in self.mode.gaits:
+            if gait.do == "hide" and outlook.strict and outlook.rolling and not self.mode.starting:
+                # One more roll can pay only against a patrol, which a scout does not weigh.
+                continue
             doors = doors_by(board, self.token.creature.space) if gait.do == "open" else [None]
             if doors:
                 near = within(board, self.square, gait.squares)
