@@ -181,7 +181,8 @@ def _checked(own: Ruleset, rules: Ruleset, observer: str, there: Check | None, h
         yield Reason(f"{observer} {how}", _option_rule(own, rules, "observers"))
     ours, theirs = _leads(here), _leads(there)
     if sum(lead for lead, _ in ours) != sum(lead for lead, _ in theirs):
-        yield from _renumbered(here, there)
+        if own.name == rules.name:
+            yield from _renumbered(here, there)
         for mine, others, text in ((ours, theirs, "it counts"), (theirs, ours, "it does not count")):
             # A term that both games have, under whatever name, is not the cause.
             spare = Counter(lead for lead, _ in mine) - Counter(lead for lead, _ in others)

@@ -84,6 +84,10 @@ def _setting(rng: Random, rules: Written, mapped: bool) -> Data:
             lights=(0.4, [{"at": rng.choice(_squares(data)), "kind": rng.choice(["candle", "lamp", "torch"])}]),
             walls=(0.3, [{"from": [1, 1], "to": [1, 3], "kind": rng.choice(["window", "curtain", "low", "door"])}]),
         )
+    added = book.house.modifiers if book.house else ()
+    if terrains := [name for modifier in added for name in (*modifier.when.terrain, *modifier.unless.terrain)]:
+        patch = {"from": [1, 1], "to": [WIDTH - 3, HEIGHT - 2], "terrain": rng.choice(terrains)}
+        data |= {"areas": [patch]} if mapped else _sometimes(rng, terrain=(0.5, patch["terrain"]))
     return data
 
 

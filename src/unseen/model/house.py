@@ -73,10 +73,9 @@ class HouseRules(Struct, frozen=True, cache_hash=True):
     modifiers: tuple[HouseModifier, ...] = ()
 
     @property
-    def pace_varies(self) -> bool:
-        """What a pace costs depends on the square or on the observer, so no one figure stands for it."""
-        everywhere = {"pace", "size", "hider", "noise", "searching"}
-        return any("pace" in modifier.facts and modifier.facts - everywhere for modifier in self.modifiers)
+    def minds_pace(self) -> bool:
+        """Then haste may pay, or cost more on some squares than others, and the bounds on a route do not hold."""
+        return any("pace" in modifier.facts for modifier in self.modifiers)
 
 
 # The name of a ruleset, or house rules.

@@ -1,5 +1,7 @@
 """Odds, heat maps, routes and comparisons, in words and as data."""
 
+import csv
+import io
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -112,8 +114,10 @@ def comparison_data(found: Mapping[str, Comparison]) -> Data:
 
 def curves_csv(curves: Mapping[str, Mapping[int, Chance]]) -> str:
     rows = [
-        f"{name},{bonus},{float(chance.value):.6f},{str(chance.exact).lower()}"
+        (name, bonus, f"{float(chance.value):.6f}", str(chance.exact).lower())
         for name, curve in curves.items()
         for bonus, chance in curve.items()
     ]
-    return "\r\n".join(["ruleset,stealth,unnoticed,exact", *rows, ""])
+    text = io.StringIO()
+    csv.writer(text).writerows([("ruleset", "stealth", "unnoticed", "exact"), *rows])
+    return text.getvalue()

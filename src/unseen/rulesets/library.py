@@ -64,6 +64,8 @@ def book(name: str) -> Rulebook:
             rule = f"{part}.{short}"
             rules[rule] = Rule(rule, entry["title"], entry["says"])
             for number, (value, why, *measure) in entry.get("numbers", {}).items():
+                if type(value) is not int:
+                    raise BadInput(f'the number "{number}" is not a whole number.', f"{part}.toml")
                 numbers[number] = Modifier(value, why, rule)
                 if measure:
                     measures[number] = msgspec.convert(measure[0], Measure)

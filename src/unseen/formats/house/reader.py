@@ -1,7 +1,6 @@
 """Reading house rules, each value checked against the book of the ruleset that they start from."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,14 +27,15 @@ Value = TypeVar("Value")
 FILE_BYTES = limits.MB
 # The most squares that a light can reach.
 FARTHEST_LIGHT = 200
-# A name heads columns in tables and spreadsheets, so it is kept plain.
-_PLAIN_NAME = re.compile(r"[^\W_][\w .'’()+-]{0,59}")
+LONGEST_NAME = 60
+# The name goes into spreadsheets, which would run it as a formula if it began with one of these.
+_FORMULA = "=+-@"
 
 
-def _read_name(node: Node, _: Context) -> str:
-    name = kinds.read_name(node)
-    if not _PLAIN_NAME.fullmatch(name):
-        raise kinds.wrong(node, "up to 60 letters, digits, spaces and hyphens")
+def _read_name(node: Node, _: Context) -> str | None:
+    name = None if node.blank else kinds.read_line(node, LONGEST_NAME)
+    if name and name[0] in _FORMULA:
+        raise BadInput(f'{node} cannot start with "{name[0]}".')
     return name
 
 
@@ -74,8 +74,8 @@ def read_house_rules(text: str, file: str | None = None) -> HouseRules:
     try:
         if len(text) > FILE_BYTES:
             raise BadInput(f"the house rules are longer than the limit of {FILE_BYTES // limits.MB} MB.")
-        stem = re.sub(r"[^\w .'()+-]", "-", Path(file or "").stem).strip(" .'()+-_")[:60].strip()
-        return house_rules_in(parse(mended(text)), stem or None)
+        stem = "".join(filter(str.isprintable, Path(file or "").stem)).lstrip(f"{_FORMULA} ")
+        return house_rules_in(parse(mended(text)), stem[:LONGEST_NAME].strip())
     except BadInput as problem:
         raise BadInput(problem.cause, file, problem.line) from None
 
