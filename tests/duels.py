@@ -7,7 +7,7 @@ from unseen.rulesets import NAMES
 
 rule = pytest.mark.rule
 FOURTH = ("dnd4e", "dnd4e-house")
-PATHFINDER = ("pf1-house", "pf1-playtest")
+PATHFINDER = ("pf1", "pf1-house", "pf1-playtest")
 every_ruleset = pytest.mark.parametrize("rules", NAMES)
 fourth_edition = pytest.mark.parametrize("rules", FOURTH)
 pathfinder = pytest.mark.parametrize("rules", PATHFINDER)

@@ -20,7 +20,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("map", nargs="?", metavar="MAP", help="a map file, or FILE#NAME for one scene of a pack")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: scene.yaml, or named for the map")
     parser.add_argument(
-        "--rules", default="pf1-house", metavar="RULES", help="a ruleset or a house-rule file (default: %(default)s)"
+        "--rules", default="pf1", metavar="RULES", help="a ruleset or a house-rule file (default: %(default)s)"
     )
     parser.add_argument("--grid", type=int, metavar="PIXELS", help="the size of a square, if MAP is a plain picture")
 

@@ -84,6 +84,8 @@ def modifiers(rules: Ruleset, watch: Watch, view: View, memory: Memory, occasion
         stealth += [
             Modifier(-m.value, "not invisible to it", "pf.invisibility") for m in standing.modifiers if m in invisible
         ]
+    if memory.hid_by_diversion and "diversion" in numbers:
+        stealth.append(numbers["diversion"])
     return stealth, perception
 
 

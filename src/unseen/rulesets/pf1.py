@@ -81,10 +81,7 @@ class Rules(Ruleset):
         return [], distance(self, view)
 
     def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
-        stealth, perception = pathfinder.modifiers(self, watch, view, memory, occasion)
-        if memory.hid_by_diversion and occasion != "listen":
-            stealth.append(self.numbers["diversion"])
-        return stealth, perception
+        return pathfinder.modifiers(self, watch, view, memory, occasion)
 
     def motionless(self, watch: Watch) -> tuple[Modifier, Modifier]:
         return pathfinder.motionless(self, watch) or super().motionless(watch)

@@ -93,10 +93,7 @@ class Rules(Ruleset):
         return [], distance(self, view)
 
     def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
-        stealth, perception = pathfinder.modifiers(self, watch, view, memory, occasion)
-        if memory.hid_by_diversion and occasion != "listen":
-            stealth.append(self.numbers["diversion"])
-        return stealth, perception
+        return pathfinder.modifiers(self, watch, view, memory, occasion)
 
     def bands(self, view: View, occasion: Occasion, action: Action | None) -> Bands:
         as_search = occasion == "entering" and self.options["entering-is-a-search"]
