@@ -49,7 +49,7 @@ def lines_from(layout: Layout, observer: Space, span: int) -> LinesField:
 
     windows = []
     for x, y in _eyes(plan, observer):
-        window, bundle = around(opaque, x, y)
+        window, bundle = around(opaque, x, y, every_line=plan.fog is not None)
         windows.append(window)
         clear = any_clear(bundle.dark)
         sight[window] |= clear

@@ -8,18 +8,14 @@ import numpy as np
 from unseen.geometry.blockers import Blockers, Walls
 from unseen.geometry.bundle import any_clear
 from unseen.geometry.contact import OPAQUE
-from unseen.geometry.plane import COMPASS, HALF, UNIT, Array, cross, distinct, dot, half_width, run_starts
+from unseen.geometry.crowds import crowd_of, rows_of
+from unseen.geometry.plane import HALF, UNIT, Array, cross, distinct, dot, half_width, run_starts
 
 # Up to this many pairs times walls, trying them all is quicker than using an index.
 FEW = 400_000
-# The same for a crowd: at least CROWD pairs, and PAIRS_EACH for each square that they start or end on.
-FEW_IN_A_CROWD = 1_000_000
-CROWD = 128
-PAIRS_EACH = 4
+# With more rows than this, a crowd's pairs first try the walls close by, which often settle them.
+MANY_ROWS = 24_000
 FIRST_LEG = 4 * UNIT
-
-# More units than any map is high.
-_ROW = 2**26
 
 
 class InTheWay(NamedTuple):
@@ -38,10 +34,15 @@ def legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Arr
 
     `blocked` is read afresh for each leg, which leaves out the pairs that have no line open.
     """
-    if (near := _try_all(walls, p, q)) is not None:
-        rows = np.flatnonzero(near)
-        pair = rows // max(len(walls.a), 1)
-        yield pair, rows - pair * len(walls.a)
+    if (crowd := crowd_of(walls, p, q)) is not None:
+        near, close = crowd
+        if np.bitwise_count(near).sum() > MANY_ROWS:
+            yield rows_of(near & close, any_clear(blocked).nonzero()[0], len(walls.a))
+            near &= ~close
+        yield rows_of(near, any_clear(blocked).nonzero()[0], len(walls.a))
+        return
+    if len(p) * len(walls.a) <= FEW:
+        yield np.divmod(np.flatnonzero(_in_boxes(walls, p, q)), max(len(walls.a), 1))
         return
     length = np.maximum(abs(q - p), 1)
     heading = (q - p) / length
@@ -53,36 +54,8 @@ def legs(walls: Walls, p: Array, q: Array, blocked: Array) -> Iterator[tuple[Arr
         done, reach = reach, reach * 3
 
 
-def _try_all(walls: Walls, p: Array, q: Array) -> Array | None:
-    """Whether each wall (a column) may touch the band of each pair (a row), or None if there are too many to try."""
-    tries = len(p) * len(walls.a)
-    if len(p) >= CROWD and tries <= FEW_IN_A_CROWD:
-        ends = np.array((p, q))
-        keys = (ends.real * _ROW + ends.imag).astype(np.int64)
-        squares = distinct(keys.ravel())
-        if len(squares) * PAIRS_EACH <= len(p):
-            x, y = np.divmod(squares, _ROW)
-            return _not_fenced_off(walls, x + 1j * y, *squares.searchsorted(keys))
-    return _in_boxes(walls, p, q) if tries <= FEW else None
-
-
-def _not_fenced_off(walls: Walls, middles: Array, first: Array, second: Array) -> Array:
-    """A straight fence with the wall on one side and both squares on the other keeps it out of their band.
-
-    Those tried run across each way of the COMPASS, and along the wall. A square has a bit for each wall and fence.
-    """
-    reach = (dot(COMPASS, middles) + half_width(COMPASS)).astype(np.int32)
-    edge = walls.b - walls.a
-    side, girth = cross(edge, middles[:, None] - walls.a), half_width(edge)
-    fences = (reach[..., None] < walls.begins[:, None], np.array((side > girth, side < -girth)))
-    bits = np.concatenate([np.packbits(fenced, axis=-1) for fenced in fences])
-    shared = bits.take(first, 1)
-    shared &= bits.take(second, 1)
-    return np.unpackbits(~np.bitwise_or.reduce(shared), axis=-1, count=len(edge)).view(bool)
-
-
 def _in_boxes(walls: Walls, p: Array, q: Array) -> Array:
-    """The walls that touch the rectangle round each pair of squares."""
+    """Whether each wall (a column) may touch the rectangle round each pair of squares (a row)."""
     x0, y0, x1, y1 = (np.array((p.real, p.imag, q.real, q.imag)) // UNIT).astype(np.int32)[..., None]
     west, north, east, south = walls.squares
     return np.asarray(

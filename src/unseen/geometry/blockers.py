@@ -42,6 +42,8 @@ class Walls:
     def __init__(self, a: Array, b: Array, thick: Array, solid: Array) -> None:
         self.a, self.b, self.thick, self.solid = a, b, thick, solid
         self.height, self.width = solid.shape
+        # The mean distance between walls, in squares.
+        self.spacing: float = (solid.size / max(len(a), 1)) ** 0.5
         self.ends = np.array((a, b))
         # Whether each wall starts where the one before it ends, as along a traced curve.
         self.follows = np.append(False, a[1:] == b[:-1])[: len(a)]
@@ -71,8 +73,7 @@ class Walls:
 
     @cached_property
     def buckets(self) -> Buckets:
-        squares_each = self.solid.size / max(len(self.a), 1)
-        return Buckets(self.a, self.b, self.width, self.height, min(max(round(BUCKET * squares_each**0.5), 1), 16))
+        return Buckets(self.a, self.b, self.width, self.height, min(max(round(BUCKET * self.spacing), 1), 16))
 
     @cached_property
     def touches(self) -> Touches:

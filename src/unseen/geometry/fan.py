@@ -14,7 +14,7 @@ from unseen.geometry.plane import UNIT, Array, spread
 from unseen.geometry.wedges import ENDLESS, Wedges, wedge_and_depth
 
 # Targets at a time, which keeps the work in the processor's cache.
-BATCH = 8192
+BATCH = 4096
 MOST_WEDGES = 4096
 TESTS_A_SLOT = 4
 # Among this many walls the view is mostly short.
@@ -27,17 +27,17 @@ class Fan:
     """What can be seen from `sources`, which lie in one square, past the walls `wall`, out to about `squares` away.
 
     `outward` tells each source's own side of the walls that it lies on. With None, those walls are passed over.
-    The sources are `on_map` if they and all their targets lie within its rim.
+    The sources are `inland` if they keep clear of the map's rim, and no target lies beyond it.
     """
 
     def __init__(
-        self, blockers: Blockers, sources: Array, outward: Array | None, wall: Array, squares: int, on_map: bool = False
+        self, blockers: Blockers, sources: Array, outward: Array | None, wall: Array, squares: int, inland: bool = False
     ) -> None:
-        self.walls, self.sources, self.outward, self._on_map = blockers.walls, sources, outward, on_map
+        self.walls, self.sources, self.outward, self._inland = blockers.walls, sources, outward, inland
         self.weight = blockers.weights_from(sources[-1])
         wall = wall[self.weight[wall] > 0]
         self._has_partial = np.count_nonzero(self.weight == PARTIAL) > 0
-        self._sort(wall, 128 if squares <= 16 or len(wall) > MANY_WALLS else 256)
+        self._sort(wall, 128 if squares <= 24 or len(wall) > MANY_WALLS else 256)
         # More wedges leave fewer lines in doubt, which pays where one can see far.
         if squares > 64 and (excess := self._tests(squares) / (TESTS_A_SLOT * len(self.sizes))) > 4:
             self._sort(wall, min(self.count << ceil(log2(excess) / 2), MOST_WEDGES))
@@ -49,12 +49,12 @@ class Fan:
 
         slot, face, nearest = wedges.entries
         self._face_weight = self.weight.take(self.faces.wall)
-        if self._on_map:
-            # The map's rim blocks a line only by joining up with some other wall.
+        if self._inland:
+            # The rim blocks a line only by joining up with walls that could block it anyway.
             nearest[self.walls.on_rim.take(self.faces.wall).take(face)] = 0
         front = self._front(slot, nearest)
         if self._has_partial:
-            # Nor does a partial wall block anything by itself.
+            # A partial wall blocks nothing by itself, so the doubt begins at the wall behind it.
             rows = ((nearest == front.take(slot)) & (self._face_weight.take(face) == PARTIAL)).nonzero()[0]
             foremost = np.full(len(horizon), -1)
             foremost[slot.take(rows)] = rows
@@ -82,26 +82,32 @@ class Fan:
         return rows, slice(max(west, 0), min(east + 1, self.walls.width))
 
     def trace(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
-        """The lines to the points (x, y) that clean crossings block, shaped (source, target), and the contacts of
-        those that touch a wall in any other way.
+        """The lines to the points (x, y) that clean crossings block, shaped (source, target), and those left in doubt.
 
-        A contact is a line's place in that array, flattened, and a wall. They come in order of line.
+        Each of those has a row for every wall that it meets: the line's place in that array, flattened, and the wall.
+        They come in order of line.
         """
         sources, faces = self.sources.astype(np.complex64)[:, None], self.faces
         dx, dy = x - sources.real, y - sources.imag
-        wedge, depth = wedge_and_depth(dx, dy, self.count)
-        wedge[depth == 0] = self.count
-        slot = wedge + np.arange(0, len(self.sizes), self.count + 1)[:, None]
+        slot, depth = wedge_and_depth(dx, dy, self.count)
+        slot[depth == 0] = self.count
+        slot = slot.astype(np.intp)
+        slot += np.arange(0, len(self.sizes), self.count + 1)[:, None]
         blocked = depth > self.blocked_from.take(slot)
         doubt = ((depth >= self.clear_to.take(slot)) > blocked).ravel().nonzero()[0]
 
         slot = slot.take(doubt)
         line, entry = spread(self.first.take(slot), self.sizes.take(slot))
         face = self.members.take(entry)
-        back = (dx.take(doubt) - dy.take(doubt) * np.complex128(1j)).take(line)
+        heading = np.empty(len(doubt), complex)
+        heading.real, heading.imag = dx.take(doubt), -dy.take(doubt)
+        heading = heading.take(line)
         # A line crosses a wall if it points between its ends, and the two triangles that it makes outdo the wall's own.
-        after_first, before_last = -(back * faces.first.take(face)).imag, (back * faces.last.take(face)).imag
-        margin = np.minimum(np.minimum(after_first, before_last), after_first + before_last - faces.area.take(face))
+        after_first, before_last = -(heading * faces.first.take(face)).imag, (heading * faces.last.take(face)).imag
+        margin = np.minimum(after_first, before_last)
+        after_first += before_last
+        after_first -= faces.area.take(face)
+        np.minimum(margin, after_first, out=margin)
         rows = (margin >= 0).nonzero()[0]
         line, face = line.take(rows), face.take(rows)
         crossed, rows = add_up(line, self._face_weight.take(face), margin.take(rows) > 0, len(doubt))

@@ -1,14 +1,21 @@
 """The lines from one square to every other."""
 
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from unseen.geometry.blockers import Blockers
 from unseen.geometry.bundle import ALL, BITS, Bundle, pack
-from unseen.geometry.contact import Rays, judge
+from unseen.geometry.contact import OPAQUE, PARTIAL, Rays, judge
 from unseen.geometry.fan import BATCH, Fan, Window
 from unseen.geometry.plane import CENTRE, OUTWARD, Array, run_starts
+
+# In a window of this many squares, it pays to trace the corners first and then only the centres that matter.
+MANY_SQUARES = 1500
+
+# Times a byte, this copies it into all four of a word.
+_EVERY_USE = np.uint32(0x01010101)
 
 
 class _Traced(NamedTuple):
@@ -25,47 +32,62 @@ class _Traced(NamedTuple):
     wall: Array
 
 
-def _trace(fan: Fan, blockers: Blockers, window: Window) -> _Traced:
+def _trace(fan: Fan, blockers: Blockers, window: Window, every_line: bool) -> _Traced:
     lattice, pulled = blockers.walls.lattice, blockers.pulled[0]
     use = lattice.use[:, window[0], window[1]].astype(np.intp)
-    wanted = np.zeros(lattice.fixed + len(pulled), bool)
-    wanted[use >> 2] = True
-    targets = wanted.nonzero()[0]
-    split = targets.searchsorted(lattice.fixed)
-    fixed, own = targets[:split], pulled.take(targets[split:] - lattice.fixed)
-    xs = np.concatenate((lattice.x.take(fixed), own.real), dtype=np.float32)
-    ys = np.concatenate((lattice.y.take(fixed), own.imag), dtype=np.float32)
-
-    words = np.empty(len(wanted), np.uint32)
+    numbers = use >> 2
+    words = np.full(lattice.fixed + len(pulled), ALL * _EVERY_USE)
     contacts = []
-    for first in range(0, len(targets), BATCH):
-        part = slice(first, first + BATCH)
-        crossed, line, wall = fan.trace(xs[part], ys[part])
-        words[targets[part]] = pack(crossed) * np.uint32(0x01010101)
-        source, target = np.divmod(line, crossed.shape[1])
-        contacts.append((source, target + first, wall))
-    source, target, wall = map(np.concatenate, zip(*contacts, strict=True))
-    end = xs.take(target) + ys.take(target) * np.complex128(1j)
-    return _Traced(use, words, source, targets.take(target), end, wall)
+
+    def trace(points: Array) -> None:
+        wanted = np.zeros(len(words), bool)
+        wanted[points] = True
+        targets = wanted.nonzero()[0]
+        for first in range(0, len(targets), BATCH):
+            batch = targets[first : first + BATCH]
+            split = batch.searchsorted(lattice.fixed)
+            fixed, own = batch[:split], pulled.take(batch[split:] - lattice.fixed)
+            xs = np.concatenate((lattice.x.take(fixed), own.real), dtype=np.float32)
+            ys = np.concatenate((lattice.y.take(fixed), own.imag), dtype=np.float32)
+            crossed, line, wall = fan.trace(xs, ys)
+            words[batch] = pack(crossed) * _EVERY_USE
+            source, target = np.divmod(line, len(batch))
+            contacts.append((source, batch.take(target), xs.take(target) + ys.take(target) * np.complex128(1j), wall))
+
+    if every_line or numbers[CENTRE].size < MANY_SQUARES:
+        trace(numbers)
+    else:
+        trace(numbers[:CENTRE])
+        seen = words != ALL * _EVERY_USE
+        for _, point, _, _ in contacts:
+            seen[point] = False
+        trace(numbers[CENTRE][~(seen.take(numbers[:CENTRE]).any(0) | blockers.walls.solid[window])])
+    return _Traced(
+        use, words, *(contacts[0] if len(contacts) == 1 else map(np.concatenate, zip(*contacts, strict=True)))
+    )
 
 
-def around(blockers: Blockers, x: int, y: int) -> tuple[Window, Bundle]:
-    """The lines from one square to each square of a window, outside which all are blocked."""
+def around(blockers: Blockers, x: int, y: int, every_line: bool = False) -> tuple[Window, Bundle]:
+    """The lines from one square to each square of a window, outside which all are blocked.
+
+    A centre adds nothing to the sight of a square with a corner in plain view. Unless `every_line` is wanted, the
+    lines to such a centre may be given as blocked.
+    """
     walls, lattice = blockers.walls, blockers.walls.lattice
     sources, source_outward = blockers.points_of(x, y)
-    fan = Fan(blockers, sources, source_outward, np.arange(len(walls.a)), max(walls.width, walls.height), on_map=True)
+    inland = 0 < x < walls.width - 1 and 0 < y < walls.height - 1
+    fan = Fan(blockers, sources, source_outward, np.arange(len(walls.a)), isqrt(walls.solid.size), inland)
     window = fan.window()
-    use, words, source, point, end, wall = _trace(fan, blockers, window)
+    use, words, source, point, end, wall = _trace(fan, blockers, window, every_line)
     filled = (blockers.filled[window] | blockers.filled[y, x]).view(np.uint8) * ALL
 
     def bundled() -> Array:
         return np.asarray(words.view(np.uint8).take(use) | filled)
 
-    # The map's rim blocks a line only by joining up with some other wall.
+    # The map's rim blocks no line by itself, nor, for one that starts inland, with a single partial wall.
     line = run_starts(point * len(BITS) + source).cumsum()
-    inland = np.zeros(len(line) + 1, bool)
-    inland[line[~walls.on_rim.take(wall)]] = True
-    rows = inland.take(line).nonzero()[0]
+    others = np.bincount(line, (fan.weight * ~walls.on_rim).take(wall))
+    rows = (others.take(line) >= (OPAQUE if inland else PARTIAL)).nonzero()[0]
     if not len(rows):
         return window, Bundle(blocked := bundled(), blocked)
     line, source, point, end, wall = (column.take(rows) for column in (line, source, point, end, wall))
@@ -95,8 +117,8 @@ def meeting(others: Blockers, blockers: Blockers, x: int, y: int, window: Window
     walls = others.walls
     squares = max(part.stop - part.start for part in window)
     fan = Fan(others, blockers.points_of(x, y)[0], None, np.arange(len(walls.a)), squares)
-    use, words, source, point, end, wall = _trace(fan, blockers, window)
+    use, words, source, point, end, wall = _trace(fan, blockers, window, every_line=True)
     crossed = words.view(np.uint8).take(use)
     rows = (end != walls.a.take(wall)) & (end != walls.b.take(wall))
-    np.bitwise_or.at(words, point[rows], BITS.take(source[rows]) * np.uint32(0x01010101))
+    np.bitwise_or.at(words, point[rows], BITS.take(source[rows]) * _EVERY_USE)
     return crossed, words.view(np.uint8).take(use)

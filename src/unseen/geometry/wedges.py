@@ -77,18 +77,19 @@ def _rims(wedges: int) -> Array:
     return np.array((both.real, both.imag))
 
 
-def _join_up(farthest: Array, tips: Array, goes_on: Array) -> None:
+def _join_up(farthest: Array, starts: Array, ends: Array, goes_on: Array) -> None:
     """A wall hides nothing for sure in a wedge where it ends, unless the walls drawn next go on across the wedge.
 
-    `tips` holds the rows of each wall's start and end. Those of one chain in one wedge all get their least value.
+    `starts` and `ends` are the rows of each wall's tips. Those of one chain in one wedge all get their least value.
     """
-    tips = tips.T.ravel()
+    tips = np.empty(2 * len(starts), np.intp)
+    tips[::2], tips[1::2] = starts, ends
     values = farthest.take(tips)
     values[1:-1:2] *= goes_on
     values[2::2] *= goes_on
     values[:1] = values[-1:] = 0
     apart = np.zeros(len(tips), np.intp)
-    apart[1::2], apart[2::2] = tips[::2] != tips[1::2], ~goes_on
+    apart[1::2], apart[2::2] = starts != ends, ~goes_on
     group, least = apart.cumsum(), np.full(len(tips), np.inf)
     np.minimum.at(least, group, values)
     farthest[tips] = least.take(group)
@@ -173,7 +174,7 @@ class Wedges:
         closes = widths.cumsum() - 1
         opens = closes - widths + 1
         farthest *= (((self._weight.take(wall) == OPAQUE) & ~edge_on) / SLACK).take(face)
-        _join_up(farthest, np.where(leftward, (opens, closes), (closes, opens)), goes_on)
+        _join_up(farthest, np.where(leftward, opens, closes), np.where(leftward, closes, opens), goes_on)
         np.maximum.at(self.horizon, slot, farthest)
 
         nearest *= SLACK

@@ -1,0 +1,43 @@
+"""A crowd's pairs share their work, which must not change any answer."""
+
+from itertools import permutations
+
+from hypothesis import given
+
+from tests.board.boards import every_space, examples, random_map, randoms
+from unseen.board import board_of
+from unseen.model.map import Barrier, Map, Wall
+
+SORTS = [
+    *[{}] * 8,
+    {"kind": "window"},
+    {"kind": "curtain"},
+    {"open_from": "left"},
+    {"sight": Barrier("second")},
+    {"sight": Barrier("near", 3)},
+]
+
+
+def check(map, spaces):
+    board, pairs = board_of(map), list(permutations(spaces, 2))
+    fields = {space: list(board.lines_from(space)) for space in spaces}
+    assert board.lines(pairs) == [tuple(values[b.y, b.x] for values in fields[a]) for a, b in pairs]
+
+
+@examples(20)
+@given(randoms)
+def test_a_crowd_sees_what_each_of_it_does(rng):
+    map = random_map(rng, size=12, gaps=True, special=rng.random() < 0.5)
+    spaces = every_space(map)
+    check(map, rng.sample(spaces, min(len(spaces), 20)))
+
+
+@examples(3)
+@given(randoms)
+def test_a_crowd_among_many_walls_of_every_sort(rng):
+    parts, walls = rng.choice([1, 4]), []
+    for _ in range(500):
+        x, y, dx, dy = (rng.randint(-2 * parts, most * parts) / parts for most in (45, 45, 2, 2))
+        walls.append(Wall((x, y), (x + dx, y + dy), **rng.choice(SORTS)))
+    map = Map(45, 45, tuple(walls), traced=rng.choice([0, len(walls)]))
+    check(map, rng.sample(every_space(map), 50))
