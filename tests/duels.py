@@ -7,10 +7,17 @@ from unseen.rulesets import NAMES
 
 rule = pytest.mark.rule
 FOURTH = ("dnd4e", "dnd4e-house")
+FIFTH = ("dnd5e-2014", "dnd5e-2024")
 PATHFINDER = ("pf1", "pf1-house", "pf1-playtest")
 every_ruleset = pytest.mark.parametrize("rules", NAMES)
 fourth_edition = pytest.mark.parametrize("rules", FOURTH)
 pathfinder = pytest.mark.parametrize("rules", PATHFINDER)
+
+
+def every_ruleset_but(*names):
+    """For a shared ruling that these games' own rules outrank."""
+    return pytest.mark.parametrize("rules", [name for name in NAMES if name not in names])
+
 
 SIZE_TABLE = [
     ("fine", 16), ("diminutive", 12), ("tiny", 8), ("small", 4), ("medium", 0),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.duels import MATE, checks, duel, every_ruleset, having, refusal, rule, stealth
+from tests.duels import MATE, checks, duel, every_ruleset, every_ruleset_but, having, refusal, rule, stealth
 from unseen import BadInput
 
 
@@ -46,7 +46,7 @@ def test_awareness_is_set_as_the_step_ends(rules, awareness):
     assert game.knows == awareness
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.gm")
 def test_a_modifier_counts_on_that_side_of_each_check_in_the_step_and_no_longer(rules):
     game = duel(rules, hiding=30, concealment="total", awareness="suspects")
@@ -154,7 +154,7 @@ def test_the_scenes_own_keys_can_be_set_and_go_back_to_their_defaults():
     assert (checks(game.act(None, "remove", noise="loud")), game.knows) == ([(12, 13)], "direction")
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.gm", "all.first-check")
 @pytest.mark.parametrize("entry", [{"do": "add"}, {"do": "set", "offstage": False}])
 def test_a_creature_offstage_takes_no_part_until_it_enters_and_gets_its_check(rules, entry):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.duels import FOURTH, FRIEND, duel, every_ruleset, having, refusal, rule
+from tests.duels import FIFTH, FOURTH, FRIEND, duel, every_ruleset, having, refusal, rule
 
 
 @every_ruleset
@@ -23,9 +23,9 @@ def test_a_move_through_a_wall_round_a_corner_or_too_far_is_refused(rules, plan,
 
 @every_ruleset
 @rule("all.movement")
-def test_five_diagonals_are_within_30_ft_only_in_4e(rules):
+def test_five_diagonals_are_within_30_ft_only_in_4e_and_5e(rules):
     game = duel(rules, {"at": [0, 0]}, {"at": [0, 5]}, map={"width": 6, "height": 6})
-    assert refusal(game.thief("move", to=[5, 5])) == (None if rules in FOURTH else "all.movement")
+    assert refusal(game.thief("move", to=[5, 5])) == (None if rules in FOURTH + FIFTH else "all.movement")
 
 
 @rule("all.movement")

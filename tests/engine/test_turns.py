@@ -1,6 +1,6 @@
 import pytest
 
-from tests.duels import FRIEND, MATE, checks, duel, every_ruleset, refusal, rule
+from tests.duels import FIFTH, FRIEND, MATE, checks, duel, every_ruleset, every_ruleset_but, refusal, rule
 
 
 @every_ruleset
@@ -14,7 +14,7 @@ def test_another_creatures_step_ends_a_turn_and_a_second_turn_starts_a_round(rul
     assert game.round == 2
 
 
-@every_ruleset
+@every_ruleset_but(*FIFTH, "pf2e")
 @rule("all.turns")
 def test_a_step_that_does_not_fit_opens_the_next_turn(rules):
     game = duel(rules)
@@ -146,7 +146,7 @@ def test_a_sides_sleepers_stay_out_of_its_step():
     assert [check.observer.side.who for check in game.act("keep", "search").checks] == ["sentry"]
 
 
-@every_ruleset
+@every_ruleset_but("dnd5e-2024", "pf2e")
 @rule("all.standing-total")
 def test_hiders_on_several_sides_each_hide_from_all_the_others(rules):
     others = {"ghoul": {"side": "crypt", "stealth": 9, "hiding": 10}, "friend": FRIEND | {"hiding": 30}}

@@ -3,11 +3,13 @@
 import pytest
 
 from tests.duels import (
+    FIFTH,
     FRIEND,
     MATE,
     checks,
     duel,
     every_ruleset,
+    every_ruleset_but,
     fourth_edition,
     having,
     pathfinder,
@@ -59,7 +61,7 @@ def test_at_first_a_creature_knows_only_what_it_sees(rules):
     assert duel(rules, concealment="total").knows == duel(rules, plan="T#S").knows == "unaware"
 
 
-@every_ruleset
+@every_ruleset_but("dnd5e-2024")
 @rule("all.start")
 def test_one_that_starts_hiding_is_unknown_however_low_its_total_unless_in_plain_view(rules):
     game = duel(
@@ -176,7 +178,7 @@ def test_a_move_is_judged_at_its_last_square_in_4e_and_elsewhere_at_the_best_for
     assert checks(game.thief("sneak", 20, 10, to=[10, 0])) == [totals]
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.first-check")
 def test_a_foe_gets_one_check_when_it_first_could_notice(rules):
     game = duel(rules, concealment="total", distance="22 sq")
@@ -223,7 +225,7 @@ def test_one_that_walks_out_of_sight_stays_located_while_in_earshot(rules):
     assert game.knows == "suspects"
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.in-the-open")
 @pytest.mark.parametrize(("margin", "knows"), [(-1, "unaware"), (0, "direction"), (9, "direction"), (10, "located")])
 @pytest.mark.parametrize(
@@ -244,7 +246,7 @@ def test_outside_pathfinder_it_takes_no_check_when_nothing_solid_is_between(rule
     assert (len(checks(ruling)), game.knows) == ((1, "unaware") if rules.startswith("pf1") else (0, "located"))
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.attention")
 @pytest.mark.parametrize(
     ("step", "hiding"),
@@ -275,14 +277,14 @@ def test_a_spell_at_nobody_ends_hiding_except_in_the_playtest(rules):
     assert game.knows == ("unaware" if rules == "pf1-playtest" else "seen")
 
 
-@every_ruleset
+@every_ruleset_but(*FIFTH, "pf2e")
 @rule("all.take-10")
 @pytest.mark.parametrize(("keys", "total"), [({}, 16), ({"combat": True}, 9), ({"thief": having("distracted")}, 9)])
 def test_a_creature_can_take_10_unless_in_combat_or_distracted(rules, keys, total):
     assert stealth(duel(rules, concealment="total", **keys).thief("hide", 3, take_10=True)) == total
 
 
-@every_ruleset
+@every_ruleset_but(*FIFTH, "pf2e")
 @rule("all.take-10")
 def test_so_can_a_searcher(rules):
     game = duel(rules, hiding=20, concealment="total", awareness="suspects")

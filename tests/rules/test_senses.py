@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.duels import FOURTH, MATE, checks, duel, every_ruleset, fourth_edition, having, pathfinder, refusal, rule
+from tests.duels import (
+    FIFTH,
+    FOURTH,
+    MATE,
+    checks,
+    duel,
+    every_ruleset,
+    every_ruleset_but,
+    fourth_edition,
+    having,
+    pathfinder,
+    refusal,
+    rule,
+)
 
 
 def view(*args, **keys):
@@ -22,7 +35,7 @@ def test_a_wall_between_blocks_sight_and_one_alongside_or_behind_gives_nothing(r
     assert view(rules, plan=plan).cover == cover
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.cover")
 @pytest.mark.parametrize(
     ("spans", "fourth", "pf"),
@@ -58,30 +71,30 @@ def test_a_low_obstacle_covers_whoever_is_just_behind_it_except_from_above(rules
 
 @every_ruleset
 @rule("all.low-cover")
-def test_in_4e_a_creature_that_ducks_there_has_superior_cover_until_it_attacks(rules):
+def test_in_4e_and_5e_a_creature_that_ducks_there_has_superior_cover_until_it_attacks(rules):
     game = duel(rules, plan="S..=T")
     game.thief("hide", 20, 1)
-    assert game.view("sentry", "thief").cover == ("superior" if rules in FOURTH else "normal")
+    assert game.view("sentry", "thief").cover == ("superior" if rules in FOURTH + FIFTH else "normal")
     game.thief("attack")
     assert game.view("sentry", "thief").cover == "normal"
 
 
 @every_ruleset
 @rule("all.movement")
-def test_diagonals_are_one_in_4e_and_one_and_two_by_turns_elsewhere(rules):
+def test_diagonals_are_one_in_4e_and_5e_and_one_and_two_by_turns_elsewhere(rules):
     keys = {"thief": {"at": [4, 4]}, "map": {"width": 5, "height": 5}, "light": "dark"}
     found = view(rules, sentry={"at": [0, 0]} | sensing(darkvision="25 ft"), **keys)
-    assert (found.squares, found.sight) == ((4, True) if rules in FOURTH else (6, False))
+    assert (found.squares, found.sight) == ((4, True) if rules in FOURTH + FIFTH else (6, False))
 
 
 @every_ruleset
 @rule("all.movement")
 def test_height_counts_in_distance_and_a_big_creature_is_measured_from_its_nearest_square(rules):
-    assert view(rules, sentry={"elevation": "30 ft"}, plan="S.T").squares == (6 if rules in FOURTH else 7)
+    assert view(rules, sentry={"elevation": "30 ft"}, plan="S.T").squares == (6 if rules in FOURTH + FIFTH else 7)
     assert view(rules, sentry={"size": "large"}, plan="S...T .....").squares == 3
 
 
-@every_ruleset
+@every_ruleset_but(*FIFTH)
 @rule("all.concealment")
 @pytest.mark.parametrize(
     ("plan", "keys", "concealment"),
@@ -172,7 +185,7 @@ def test_a_shout_carries_three_times_as_far(rules, volume, squares, heard):
     assert bool(checks(game.thief("speak", volume=volume))) == heard
 
 
-@every_ruleset
+@every_ruleset_but("pf2e")
 @rule("all.senses")
 @pytest.mark.parametrize(
     ("sense", "plan", "traits", "knows"),

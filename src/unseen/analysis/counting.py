@@ -2,11 +2,11 @@
 
 import collections
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from unseen.analysis.beliefs import Belief, Mind, Subject, forgetting_face, merged, spelt_out, times
 from unseen.analysis.tallies import Counter, SharedDie, mind_of
-from unseen.analysis.traces import Asking, Looking, Recordings, Rolling, Trace
+from unseen.analysis.traces import Answers, Asking, Looking, Pooling, Recordings, Rolling, Trace
 from unseen.engine.play import State
 from unseen.engine.world import World
 from unseen.rules.contest import FACES, Outcome
@@ -40,8 +40,15 @@ class Count:
     """Follows some pairs' memories through steps, dropping the games in which `fatal` comes true of one at `stake`."""
 
     def __init__(
-        self, pairs: Collection[Pair], fatal: Question, stake: Collection[Pair], standing: range = FACES
+        self,
+        pairs: Collection[Pair],
+        fatal: Question,
+        stake: Collection[Pair],
+        standing: range = FACES,
+        natural: int | None = None,
     ) -> None:
+        """A heat map counts over a longer row of equally likely `standing` faces, which all show one `natural`."""
+        self._natural = natural
         self.pairs, self._fatal, self.stake, self._standing = dict.fromkeys(pairs), fatal, stake, standing
         appearances = collections.Counter(name for pair in self.pairs for name in pair)
         self._lone = {name for name, count in appearances.items() if count == 1}
@@ -75,10 +82,10 @@ class Count:
         return merged(done)
 
     def _through(self, start: Belief, recordings: Recordings, guarded: Guarded, others: int) -> list[Belief]:
-        counter, guess = Counter(self._standing, recordings.given, self._lone), partial(_guess, start)
+        counter, guess = Counter(self._standing, recordings.given, self._lone, self._natural), partial(_guess, start)
         done: list[Belief] = []
         # Each with the answers so far, the entry to go on from, and what it would be if the step were refused.
-        waiting: list[tuple[Belief, tuple[bool, ...], int, Belief | None]] = [(start.copy(), (), 0, start)]
+        waiting: list[tuple[Belief, Answers, int, Belief | None]] = [(start.copy(), (), 0, start)]
         while waiting:
             if others + len(done) + len(waiting) > MOST_BELIEFS or len(recordings) > MOST_RECORDINGS:
                 raise TooCoupled
@@ -98,7 +105,7 @@ class Count:
                     if sides != [(belief, entry.answers[-1])]:
                         whole = undone if len(sides) == 1 else None
                         clean = undone is not None and not any(
-                            isinstance(e, Looking | Rolling) for e in trace.entries[:at]
+                            isinstance(e, Looking | Rolling | Pooling) for e in trace.entries[:at]
                         )
                         waiting += [
                             (part, (*entry.answers[:-1], yes), at + 1, part.copy() if clean else whole)
@@ -111,6 +118,17 @@ class Count:
                     if len(parts) != 1 or parts[0] is not belief:
                         waiting += [(part, answers, at + 1, None) for part in parts]
                         break
+                elif isinstance(entry, Pooling):
+                    for side, _ in entry.rolls:
+                        self._beware(trace, at, recordings, side.who)
+                    totals = counter.pooled(belief, entry.rolls)
+                    for total, throws in totals.items():
+                        part = belief.copy()
+                        part.weight, part.scale = part.weight * throws, part.scale * sum(totals.values())
+                        waiting.append(
+                            (part, (*entry.answers[:-1], total), at + 1, undone if len(totals) == 1 else None)
+                        )
+                    break
                 elif not self._cull(belief, guarded(trace.world or start.world)):
                     break
             else:
@@ -166,10 +184,10 @@ class Count:
         name = roll.stealth.who
         if name in belief.subjects:
             beware(name)
-        face = counter.face_for(belief, name, roll.die)
+        throws = counter.throws(belief, name, roll.die)
         if name not in belief.subjects:
             return [belief]
-        return list(forgetting_face(belief, name, self._even if face is None else self._certain(face)))
+        return list(forgetting_face(belief, name, self._even if self._natural else _weights(throws)))
 
     def _ask(self, belief: Belief, ask: Asking) -> list[tuple[Belief, bool]]:
         """The belief split by the answer. "Anyone" is the first that says yes, so each part keeps its form."""
@@ -216,6 +234,11 @@ class Count:
                     raise TooCoupled
             parts = finer
         return iter(parts)
+
+
+@cache
+def _weights(throws: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(throws.count, FACES))
 
 
 def _guess(belief: Belief, pairs: Sequence[Pair], question: Question) -> bool:

@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from unseen.board import Lines, SoundField
+from unseen.engine import centres
 from unseen.engine.lighting import Lighting, lighting
 from unseen.engine.survey import sighting, windward, with_height
 from unseen.engine.world import World
@@ -76,6 +77,8 @@ def field_of(rules: Ruleset, world: World, lights: Lighting, observer: Token, su
     code = lights.spot_kinds(span, body.plain_sight == "near-dim-light").ravel()[squares].astype(np.intp)
     for part, count in (*zip(parts, (2, 2, 5, 2, 2), strict=True), (ears.heard, 2)):
         code = code * count + part
+    if rules.game.centre_cover:
+        code = code * 2 + centres.clear_from(board, here, span).ravel()[squares]
     code = code * (len(reaches) + 1) + np.searchsorted(reaches, apart)
     if setting.wind and eyes.senses.scent:
         code = code * 3 + windward(setting.wind, here, x, y, span) + 1

@@ -2,9 +2,11 @@
 
 The procedure is run once for each kind of view, on a sketch of the world that holds only the hider and one foe. A foe's
 skill and the way to a square both just shift the Stealth die, so one run over a long row of faces serves for all.
+Where the face itself matters, as a natural 20 or against a fixed DC, there is one such run for each kind of face.
 """
 
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,19 +14,21 @@ from msgspec.structs import replace
 from unseen.analysis.case import Case, guarded_pairs
 from unseen.analysis.fields import Array, Sample, banded, field_of, sample_at
 from unseen.analysis.odds import counted, unnoticed
+from unseen.analysis.traces import Trace
 from unseen.board import Ground
 from unseen.engine import procedure
 from unseen.engine.courses import blocks
-from unseen.engine.events import Rolled
 from unseen.engine.lighting import lighting
-from unseen.engine.play import State, Table, play, start
+from unseen.engine.play import State, play, start
 from unseen.engine.world import World
 from unseen.geometry.steps import over_span
 from unseen.model.creature import NO_RANGE, Creature, Senses
 from unseen.model.errors import BadInput
+from unseen.model.house import Rules
 from unseen.model.scene import Scene
 from unseen.model.step import Step
-from unseen.rules.contest import FACES
+from unseen.rules.contest import FACES, weights_of
+from unseen.rules.dice import STEALTH
 from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Ruleset
 from unseen.rules.senses import Sighting, Spot, view_of
@@ -37,7 +41,7 @@ ONLOOKER = ""
 LAST_ROUND = 1000
 
 
-def heatmap(scene: Scene, who: str, *, sneaking: bool = False, round: int = 1, rules: str | None = None) -> Array:
+def heatmap(scene: Scene, who: str, *, sneaking: bool = False, round: int = 1, rules: Rules | None = None) -> Array:
     """For each square [y, x], the chance that `who` starts to hide there and ends its turn unnoticed; NaN where it
     cannot stand. With `sneaking`, that it arrives there already hidden, with a fresh roll.
 
@@ -70,7 +74,7 @@ def heatmap_from(rules: Ruleset, state: State, who: str, sneaking: bool = False)
     name = Case(rules, state, (), [who]).one_name()
     creature = state.world.tokens[name].creature
     ready = replace(creature, offstage=False, at=creature.at or (0, 0), traits=creature.traits - {"asleep", "down"})
-    hider = Token(ready, ready.at or (0, 0), Standing(0, rolled=False) if sneaking else None)
+    hider = Token(ready, ready.at or (0, 0), Standing(0, rolled=False, until=rules.found_at) if sneaking else None)
     world = state.world.with_token(hider)
     memories = {foe: Memory(distracted_by=state.memory(foe, name).distracted_by) for foe in world.foes(name)}
     room = free_squares(rules, world, ready)
@@ -99,9 +103,10 @@ def _chances(
     fields = {foe: field_of(rules, world, lights, world.tokens[foe], hider) for foe in memories}
     # What the hider has to do can depend on its ground, and on whether anyone at all is watching.
     watched = np.zeros(room.size, bool)
-    if _minds_onlookers(rules, world, hider):
-        for field in fields.values():
-            plain = np.array([not sample.view.covered for sample in field.samples], bool)
+    checks = [_check_made(rules, world, hider, setting) for setting in range(4 if noisy.any() else 2)]
+    if checks[0] != checks[1]:
+        for foe, field in fields.items():
+            plain = np.array([_watches(rules, world, foe, hider, sample) for sample in field.samples], bool)
             watched[field.squares[plain[field.kinds]]] = True
     settings = noisy * 2 + watched
     counted_foes = {foe for foe, _ in guarded_pairs([hider.name], world)}
@@ -110,18 +115,37 @@ def _chances(
     }
     most = max((int(shift.max(initial=0)) for shift in shifts.values()), default=0)
     least = min((int(shift.min(initial=0)) for shift in shifts.values()), default=0)
-    profiles = _Profiles(rules, world, hider, range(FACES.start - most, FACES.stop - least))
-    by_face = np.ones((room.size, len(FACES)))
-    for foe, shift in shifts.items():
-        field = fields[foe]
-        if len(field.squares):
-            cases = field.kinds * 4 + settings[field.squares]
-            rows = np.ones((len(field.samples) * 4, len(profiles.faces)))
-            for case in np.flatnonzero(np.bincount(cases)).tolist():
-                rows[case] = profiles.of(world.tokens[foe], memories[foe], field.samples[case // 4], case % 4)
-            windows = np.lib.stride_tricks.sliding_window_view(rows, len(FACES), axis=1)
-            by_face[field.squares] *= windows[cases, most - shift]
-    return np.asarray(by_face.mean(axis=1))
+    starts = {group.start for check in checks for group in (rules.face_groups(check) if check else [FACES])}
+    parts = []
+    for first, stop in pairwise([*sorted(starts), FACES.stop]):
+        profiles = _Profiles(rules, world, hider, range(first - most, stop - least), first, checks)
+        by_face = np.ones((room.size, stop - first))
+        for foe, shift in shifts.items():
+            field = fields[foe]
+            if len(field.squares):
+                cases = field.kinds * 4 + settings[field.squares]
+                rows = np.ones((len(field.samples) * 4, len(profiles.faces)))
+                for case in np.flatnonzero(np.bincount(cases)).tolist():
+                    rows[case] = profiles.of(world.tokens[foe], memories[foe], field.samples[case // 4], case % 4)
+                windows = np.lib.stride_tricks.sliding_window_view(rows, stop - first, axis=1)
+                by_face[field.squares] *= windows[cases, most - shift]
+        parts.append(by_face)
+    return _weighed(np.hstack(parts) if len(parts) > 1 else parts[0], checks, settings)
+
+
+def _weighed(by_face: Array, checks: list[Standing | None], settings: Array) -> Array:
+    """Each square's chance over the faces of the die that is rolled there."""
+    weights = np.array([weights_of(check.die if check else STEALTH) for check in checks], float)
+    if (weights == 1).all():
+        return np.asarray(by_face.mean(axis=1))
+    return np.asarray((by_face @ weights.T / weights.sum(axis=1))[np.arange(len(settings)), settings])
+
+
+def _watches(rules: Ruleset, world: World, foe: str, hider: Token, sample: Sample) -> bool:
+    eyes, view = world.tokens[foe], sample.view
+    if sample.sighting.low:
+        view = view_of(rules, eyes, replace(hider, ducking=True), sample.sighting, world.word(foe, hider.name))
+    return rules.watches(eyes, view)
 
 
 def _skill(rules: Ruleset, foe: Token) -> int:
@@ -157,21 +181,23 @@ def _script(hider: Token, noisy: bool) -> list[Step]:
     return [arrive if hider.hiding else Step("hide", who), Step("end_turn", who)]
 
 
-def _minds_onlookers(rules: Ruleset, world: World, hider: Token) -> bool:
-    """Whether the hider's check is different with someone watching."""
-    sums = []
-    for watched in (False, True):
-        sketch = _sketch(world, hider, [], watched)
-        table = Table(State(sketch, 0), {}, None)
-        procedure.resolve(rules, sketch, _script(hider, False)[0], table)
-        sums.append([event for event in table.events if isinstance(event, Rolled)])
-    return sums[0] != sums[1]
+def _check_made(rules: Ruleset, world: World, hider: Token, setting: int) -> Standing | None:
+    """The hider's check, if it gets one. A setting is 2 for noisy ground, and 1 more with someone watching."""
+    sketch = _sketch(world, hider, [], bool(setting % 2))
+    # With no subject followed, the check does not lapse whoever watches.
+    after = procedure.resolve(rules, sketch, _script(hider, setting >= 2)[0], Trace((), (), lambda *_: False))
+    standing = after.tokens[hider.name].standing
+    return replace(standing, watched_by=frozenset()) if standing and standing.rolled else None
 
 
 class _Profiles:
     """The chance of getting past one foe on each face of the Stealth die, if its skill and the way add nothing."""
 
-    def __init__(self, rules: Ruleset, world: World, hider: Token, faces: range) -> None:
+    def __init__(
+        self, rules: Ruleset, world: World, hider: Token, faces: range, natural: int, checks: list[Standing | None]
+    ) -> None:
+        """`faces` are shifted ones, which the rules treat as they do the `natural` face."""
+        self._natural, self._checks = natural, checks
         self._rules, self._world, self._hider, self.faces = rules, world, hider, faces
         self._ducking = replace(hider, ducking=True)
         self._known: dict[tuple[object, ...], Array] = {}
@@ -198,8 +224,8 @@ class _Profiles:
         case = Case(self._rules, state, _script(self._hider, setting >= 2), [name])
         faces = range(self.faces.start + shift, self.faces.stop + shift)
         by_face = np.zeros(len(faces))
-        for belief in counted(case, [(foe.name, name)], Memory.has_noticed, standing=faces)[1][-1]:
-            own = belief.subjects[name].by_face()
+        for belief in counted(case, [(foe.name, name)], self._rules.noticed, (), faces, self._natural)[1][-1]:
+            own = belief.subjects[name].by_face() if self._checks[setting] else (1,) * len(faces)
             by_face += np.array(own, float) * float(Fraction(belief.count() * len(faces), belief.scale * sum(own)))
         return by_face
 

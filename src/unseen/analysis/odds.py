@@ -1,7 +1,7 @@
 """The chance that a script goes unnoticed: exact where it can be counted, and otherwise estimated and marked so."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 
@@ -12,8 +12,10 @@ from unseen.analysis.case import Case, as_words
 from unseen.analysis.counting import Count, TooCoupled, Untracked
 from unseen.analysis.sampling import sample
 from unseen.engine.play import State
+from unseen.model.house import Rules
 from unseen.model.scene import Scene
 from unseen.model.step import Step
+from unseen.rules.book import BaseGame
 from unseen.rules.contest import FACES
 from unseen.rules.facts import Pair, Question
 from unseen.rules.memory import Memory
@@ -64,6 +66,9 @@ class Odds(Struct, frozen=True):
     unsuspected: Chance
     noticed_by: dict[str, Chance]
     steps: tuple[StepOdds, ...]
+    # The game's own words for these figures, where it has any.
+    words: Mapping[str, str] = {}
+    game: BaseGame | None = None
 
     @property
     def exact(self) -> bool:
@@ -76,7 +81,7 @@ class Odds(Struct, frozen=True):
         return risks.index(max(risks)) if any(risks) else None
 
 
-def odds(scene: Scene, who: str | Sequence[str], *, rules: str | None = None, seed: int = 0) -> Odds:
+def odds(scene: Scene, who: str | Sequence[str], *, rules: Rules | None = None, seed: int = 0) -> Odds:
     """The odds of a scene's script for some creatures or sides. Given dice are fixed, and all others are open."""
     return odds_of(Case(ruleset_for(scene, rules), scene, scene.script, as_words(who)), seed)
 
@@ -94,7 +99,7 @@ def odds_of(case: Case, seed: int = 0) -> Odds:
     for pair in pairs:
         by_foe.setdefault(pair[0], []).append(pair)
     try:
-        left = [Chance(chance(beliefs)) for beliefs in counted(case, pairs, Memory.has_noticed)[1]]
+        left = [Chance(chance(beliefs)) for beliefs in counted(case, pairs, case.rules.noticed)[1]]
     except TooCoupled:
         left = [Chance(Fraction(count, played().games), played().games) for count in played().unnoticed]
     try:
@@ -106,30 +111,36 @@ def odds_of(case: Case, seed: int = 0) -> Odds:
         try:
             if work > FOES_WORK:
                 raise TooCoupled
-            count, history = counted(case, own, Memory.has_noticed)
+            count, history = counted(case, own, case.rules.noticed)
             noticed_by[foe], work = Chance(1 - chance(history[-1])), work + count.work
         except TooCoupled:
             noticed_by[foe] = Chance(Fraction(played().noticed_by[foe], played().games), played().games)
             work += FOES_WORK // 4
-    return Odds(case.names, left[-1], unsuspected, noticed_by, tuple(_steps(case.steps, left)))
+    words = case.rules.game.words.get(f"odds-{case.rules.noticing}", {})
+    return Odds(case.names, left[-1], unsuspected, noticed_by, tuple(_steps(case.steps, left)), words, case.rules.game)
 
 
 def unnoticed(case: Case, seed: int = 0) -> Chance:
     """That one figure alone."""
     try:
-        return Chance(chance(counted(case, case.pairs(), Memory.has_noticed)[1][-1]))
+        return Chance(chance(counted(case, case.pairs(), case.rules.noticed)[1][-1]))
     except TooCoupled:
         played = sample(case, seed)
         return Chance(Fraction(played.unnoticed[-1], played.games), played.games)
 
 
 def counted(
-    case: Case, pairs: Collection[Pair], fatal: Question, also: Collection[Pair] = (), standing: range = FACES
+    case: Case,
+    pairs: Collection[Pair],
+    fatal: Question,
+    also: Collection[Pair] = (),
+    standing: range = FACES,
+    natural: int | None = None,
 ) -> tuple[Count, list[list[Belief]]]:
     """The games in which `fatal` holds for none of these pairs: before the first step, and after each."""
     tracked = [*pairs, *also]
     while True:
-        count = Count(tracked, fatal, pairs, standing)
+        count = Count(tracked, fatal, pairs, standing, natural)
         history = [[count.belief(case.state)]]
         try:
             for index, recordings in case.recordings({*case.names, *(name for _, name in tracked)}):

@@ -6,7 +6,7 @@ import random
 from msgspec import Struct
 
 from unseen.analysis.case import Case
-from unseen.analysis.traces import Asking, Looking, Recordings, Rolling
+from unseen.analysis.traces import Asking, Looking, Pooling, Recordings, Rolling
 from unseen.engine.play import State, Table
 from unseen.rules.contest import Die
 
@@ -48,7 +48,7 @@ def sample(case: Case, seed: int) -> Played:
             for observer, name in case.guarded(case.counting_at(index), state.world):
                 memory = state.memory(observer, name)
                 suspected |= memory.aware
-                if memory.noticed:
+                if case.rules.noticed(memory):
                     noticers.add(observer)
             played.unnoticed[index + 1] += not noticers
         played.games += 1
@@ -66,8 +66,12 @@ def _replay(state: State, recordings: Recordings, dice: _RandomDice) -> tuple[St
             table.look(*entry.pair, entry.__getitem__)
         elif isinstance(entry, Rolling):
             table.roll(entry.stealth, entry.die)
-        elif isinstance(entry, Asking):
-            answer = table.anyone(list(entry.pairs), entry.question)
+        elif isinstance(entry, Asking | Pooling):
+            answer = (
+                table.anyone(list(entry.pairs), entry.question)
+                if isinstance(entry, Asking)
+                else table.pool(entry.rolls)
+            )
             trace = recordings.trace(state.world, (*entry.answers[:-1], answer), table.anyone)
         at += 1
     return state if trace.world is None else table.state(trace.world), at + 1

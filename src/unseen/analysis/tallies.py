@@ -1,15 +1,17 @@
 """Summing one look over its dice: how many throws lead to each memory, for each face of the standing die."""
 
+import collections
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from unseen.analysis.beliefs import Belief, Mind, Weights, summed, times
 from unseen.engine.dice import Cursor, given_face
-from unseen.rules.contest import FACES, STANDING, Contest, Die, Outcome, Side, Terms, Verdict
+from unseen.rules.contest import STANDING, Contest, Die, Outcome, Side, Terms, Verdict
+from unseen.rules.dice import faces_of
 from unseen.rules.memory import Memory
 
-ALL_FACES = tuple(FACES)
 NO_DIE = (0,)
 # A memory, the throws that lead to it, and the number of throws in all.
 Tally = tuple[Memory, Weights | None, int]
@@ -25,19 +27,41 @@ class SharedDie(Exception):
 class Counter:
     """Counts the verdicts of one step. `standing` are the faces that a standing die may show."""
 
-    def __init__(self, standing: range, given: dict[str, tuple[int, ...]], lone: set[str]) -> None:
-        """`lone` are the creatures in only one of the pairs counted, whose dice no second look can read."""
-        self._standing, self._given, self._lone = standing, given, lone
+    def __init__(
+        self, standing: range, given: dict[str, tuple[int, ...]], lone: set[str], natural: int | None = None
+    ) -> None:
+        """`lone` are the creatures in only one of the pairs counted, whose dice no second look can read.
+
+        `natural` is what the standing die really shows, where its faces have been shifted.
+        """
+        self._standing, self._given, self._lone, self._natural = standing, given, lone, natural
 
     def gives(self, *names: str) -> bool:
         return any(name in self._given for name in names)
 
-    def face_for(self, belief: Belief, who: str, die: Die) -> int | None:
-        """The face that the die is known to show, if it is."""
-        if die.fixed is not None or who not in self._given:
-            return die.fixed
-        face, belief.cursors[who] = given_face(self._given[who], belief.cursors.get(who, Cursor()), die)
-        return face
+    def throws(self, belief: Belief, who: str, die: Die) -> tuple[int, ...]:
+        """The die's face in each equally likely throw, once the step's given dice are used."""
+        if who not in self._given:
+            return faces_of(die)
+        known = []
+        for _ in range(die.count):
+            face, belief.cursors[who] = given_face(self._given[who], belief.cursors.get(who, Cursor()), die)
+            known += [face] if face else []
+        return faces_of(die, tuple(known))
+
+    def pooled(self, belief: Belief, rolls: Sequence[tuple[Side, Die]]) -> dict[int, int]:
+        """How many throws give a group check each total."""
+        totals = [[side.bonus + face for face in self.throws(belief, side.who, die)] for side, die in rolls]
+        half, above, found = len(totals) - len(totals) // 2, 0, {}
+        for total in sorted({total for own in totals for total in own}, reverse=True):
+            # The throws in which exactly so many reach this total.
+            ways = [1]
+            for own in totals:
+                reach = sum(one >= total for one in own)
+                ways = [a * (len(own) - reach) + b * reach for a, b in zip([*ways, 0], [0, *ways], strict=True)]
+            if (at_least := sum(ways[half:])) > above:
+                found[total], above = at_least - above, at_least
+        return found
 
     def tallies(self, belief: Belief, verdict: Verdict) -> list[Tally]:
         if isinstance(verdict, Outcome):
@@ -47,9 +71,8 @@ class Counter:
         found: list[Tally] = []
         throws = len(observer) * len(subject or NO_DIE)
         for faces in [(face,) for face in observer] if verdict.keeps_face else [observer]:
-            for result, weights in zip(
-                verdict.results, _table(verdict.terms, self._standing, subject, faces), strict=True
-            ):
+            table = _table(verdict.terms, self._standing, subject, faces, self._natural)
+            for result, weights in zip(verdict.results, table, strict=True):
                 for memory, more, more_throws in self.tallies(belief, result) if weights else ():
                     kept = replace(memory, kept_face=faces[0]) if verdict.keeps_face else memory
                     found.append((kept, times(weights, more), throws * more_throws))
@@ -61,10 +84,9 @@ class Counter:
             return NO_DIE
         key = (side.who, die.purpose)
         if die.against is not None or key not in belief.shared:
-            face = self.face_for(belief, side.who, die) if self._given else die.fixed
-            faces = ALL_FACES if face is None else (face,)
+            faces = self.throws(belief, side.who, die)
             nested = any(isinstance(result, Contest) for result in contest.results) if die.against is None else False
-            if die.against is not None or (face is None and side.who in self._lone and not nested):
+            if die.against is not None or (len(faces) > 1 and side.who in self._lone and not nested):
                 return faces
             belief.shared[key] = faces
         groups: dict[object, list[int]] = {}
@@ -81,7 +103,7 @@ class Counter:
             return face
         if side is contest.subject:
             return contest.terms.result(face, 0)
-        return _table(contest.terms, self._standing, None if other.die else NO_DIE, (face,))
+        return _table(contest.terms, self._standing, None if other.die else NO_DIE, (face,), self._natural)
 
 
 def mind_of(tallies: list[Tally], size: int) -> tuple[Mind, int]:
@@ -97,14 +119,20 @@ def mind_of(tallies: list[Tally], size: int) -> tuple[Mind, int]:
 
 @lru_cache(maxsize=4096)
 def _table(
-    terms: Terms, standing: range, subject: tuple[int, ...] | None, observer: tuple[int, ...]
+    terms: Terms, standing: range, subject: tuple[int, ...] | None, observer: tuple[int, ...], natural: int | None
 ) -> tuple[Weights | None, ...]:
     """For each result, the throws that give it on each standing face; None if there are none at all."""
+
+    def row(face: int, natural: int | None) -> tuple[int, ...]:
+        if not terms.reads_faces:
+            return _row(terms.margins, _lead(terms, face), observer)
+        results = collections.Counter(terms.result(face, other, natural) for other in observer)
+        return tuple(results[result] for result in range(len(terms.margins) + 1 + (terms.least_face is not None)))
+
     if subject is None:
-        rows = [_row(terms.margins, _lead(terms, face), observer) for face in standing]
+        rows = [row(face, natural) for face in standing]
     else:
-        row = summed([_row(terms.margins, _lead(terms, face), observer) for face in subject], 0)
-        rows = [row] * len(standing)
+        rows = [summed([row(face, None) for face in subject], 0)] * len(standing)
     return tuple(column if any(column) else None for column in zip(*rows, strict=True))
 
 

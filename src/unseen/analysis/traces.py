@@ -18,6 +18,9 @@ from unseen.rules.facts import Ask, Pair, Question
 from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Ruleset
 
+# Yes or no to each question, and the total of each group check.
+Answers = tuple[int, ...]
+
 
 class Looking(dict[Memory, Verdict]):
     """One look, which remembers its verdict on each memory."""
@@ -39,10 +42,19 @@ class Rolling:
         self.stealth, self.die = stealth, die
 
 
+class Pooling:
+    """A group check. Its total is an answer, like that to a question: the step's course depends on it."""
+
+    __slots__ = ("answers", "rolls")
+
+    def __init__(self, rolls: Sequence[tuple[Side, Die]], answers: Answers) -> None:
+        self.rolls, self.answers = rolls, answers
+
+
 class Asking:
     __slots__ = ("answers", "pairs", "question")
 
-    def __init__(self, pairs: Sequence[Pair], question: Question, answers: tuple[bool, ...]) -> None:
+    def __init__(self, pairs: Sequence[Pair], question: Question, answers: Answers) -> None:
         # `answers` are all those so far, ending with the one that this recording took.
         self.pairs, self.question, self.answers = dict.fromkeys(pairs), question, answers
 
@@ -51,16 +63,16 @@ class Settling:
     """The moment at which the step's awareness counts."""
 
 
-Entry = Looking | Rolling | Asking | Settling
+Entry = Looking | Rolling | Pooling | Asking | Settling
 
 
 class Trace:
     """A referee that only takes notes. Past the answers it was given, it goes by a guess."""
 
-    def __init__(self, follows: Collection[str] | None, answers: tuple[bool, ...], guess: Ask) -> None:
+    def __init__(self, follows: Collection[str] | None, answers: Answers, guess: Ask) -> None:
         self._follows, self._given, self._guess = follows, answers, guess
         self.entries: list[Entry] = []
-        self.answers: tuple[bool, ...] = ()
+        self.answers: Answers = ()
         # The world afterwards; None if the step is refused.
         self.world: World | None = None
         self._looks: dict[Pair, list[int]] = {}
@@ -87,6 +99,12 @@ class Trace:
         asked = len(self.answers)
         self.answers += (self._given[asked] if asked < len(self._given) else self._guess(pairs, question),)
         self._add(Asking(pairs, question, self.answers))
+        return bool(self.answers[-1])
+
+    def pool(self, rolls: Sequence[tuple[Side, Die]]) -> int:
+        asked = len(self.answers)
+        self.answers += (self._given[asked] if asked < len(self._given) else rolls[0][0].bonus + 10,)
+        self._add(Pooling(rolls, self.answers))
         return self.answers[-1]
 
     def settled(self) -> None:
@@ -112,14 +130,14 @@ class Recordings:
         self.given = step.dice if isinstance(step, Step) else {}
         # Which roll gets a given face depends on all the others.
         self._follows = None if self.given else follows
-        self._traces: dict[tuple[int, tuple[bool, ...]], Trace] = {}
+        self._traces: dict[tuple[int, Answers], Trace] = {}
         self._worlds: list[World] = []
         self._starts: list[World] = []
 
     def __len__(self) -> int:
         return len(self._starts)
 
-    def trace(self, world: World, answers: tuple[bool, ...], guess: Ask) -> Trace:
+    def trace(self, world: World, answers: Answers, guess: Ask) -> Trace:
         """A recording from this world whose answers begin with these."""
         if trace := self._traces.get((id(world), answers)):
             return trace

@@ -57,7 +57,7 @@ def _story(game: Game, everything: bool) -> list[str]:
     if book.house:
         changes = [f"  {rule.says}  [{rule.id}]" for rule in book.rules.values() if rule.id.startswith(HOUSE)]
         story += ["", f"House rules, starting from {book.name}", *(changes or ["  They change nothing."])]
-    if known := summary(game.opening):
+    if known := summary(game.opening, game.rules):
         story += ["", "At the start", *(f"  {line}" for line in known)]
     round = 0
     for number, ruling in enumerate(game.rulings, 1):
@@ -68,5 +68,9 @@ def _story(game: Game, everything: bool) -> list[str]:
         first, *rest = narrate(game.rules, ruling, everything)
         story += [f"{number:>3}. {first}", *(f"     {line}" for line in rest)]
     if game.rulings:
-        story += ["", "At the end", *(f"  {line}" for line in summary(game.state) or ["Nobody knows of any foe."])]
+        story += [
+            "",
+            "At the end",
+            *(f"  {line}" for line in summary(game.state, game.rules) or ["Nobody knows of any foe."]),
+        ]
     return [*story, "", f"`unseen rules {game.rules.name}` explains the rules in [brackets]."]

@@ -11,6 +11,7 @@ from unseen.game import Game
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.report.data import view_data
 from unseen.report.tables import table
+from unseen.rules.book import BaseGame
 from unseen.rules.view import View
 
 EXAMPLE = """
@@ -44,14 +45,14 @@ def _survey(args: argparse.Namespace, file: str) -> Any:
             data[observer][subject] = view_data(view)
         return {"rules": game.rules.book.label, "pairs": data}
     foes = set(world.pairs())
-    rows = [(*pair, *_cells(view)) for pair, view in found.items() if pair in foes]
+    rows = [(*pair, *_cells(game.rules.game, view)) for pair, view in found.items() if pair in foes]
     if not rows:
         return "No two creatures are foes."
     return table(("observer", "subject", "sight", "cover", "concealment", "distance", "otherwise"), rows)
 
 
-def _cells(view: View) -> tuple[str, ...]:
-    concealment = f"{view.concealment} ({view.veil})" if view.veil else view.concealment
+def _cells(game: BaseGame, view: View) -> tuple[str, ...]:
+    concealment = game.word("concealment", view.concealment) + (f" ({view.veil})" if view.veil else "")
     distance = "" if view.squares is None else f"{view.squares * FEET_PER_SQUARE} ft"
     others = [view.sense] if view.sense else []
     if sound := view.sound:
@@ -61,4 +62,4 @@ def _cells(view: View) -> tuple[str, ...]:
             if count
         ]
         others.append(f"in earshot through {' and '.join(barriers)}" if barriers else "in earshot")
-    return "yes" if view.sight else "no", view.cover, concealment, distance, ", ".join(others)
+    return "yes" if view.sight else "no", game.word("cover", view.cover), concealment, distance, ", ".join(others)

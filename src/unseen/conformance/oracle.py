@@ -10,6 +10,7 @@ from typing import TypeVar
 from unseen.conformance.scenes import Written, scene_data
 from unseen.engine.play import State, play, start
 from unseen.formats.scene import scene_from
+from unseen.model.awareness import AWARENESS
 from unseen.model.scene import Scene
 from unseen.rules.contest import Die
 from unseen.rulesets import ruleset_for
@@ -61,6 +62,8 @@ def watching(scene: Scene, who: Sequence[str]) -> Callable[[int, State, frozense
     firsts = {name: next((i for i, names in enumerate(mine) if name in names), None) for name in who}
     earliest = min((first for first in firsts.values() if first is not None), default=0)
 
+    noticing = AWARENESS[ruleset_for(scene).noticing]
+
     def after(index: int, state: State, noticed: frozenset[str], suspected: bool) -> Ending:
         world = state.world
         memories = [
@@ -70,7 +73,7 @@ def watching(scene: Scene, who: Sequence[str]) -> Callable[[int, State, frozense
             for foe in world.foes(name)
             if world.tokens[foe].creature.side != "neutral"
         ]
-        noticed |= {foe for foe, awareness in memories if awareness in ("located", "seen")}
+        noticed |= {foe for foe, awareness in memories if AWARENESS[awareness] >= noticing}
         return noticed, suspected or any(awareness != "unaware" for _, awareness in memories)
 
     return after

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from unseen.formats.scene import scene_from
 from unseen.game import Game
-from unseen.model.creature import Creature
+from unseen.model.creature import Creature, Trait
 from unseen.model.errors import BadInput
 from unseen.model.step import Verb
 from unseen.rulesets import ruleset_for
@@ -22,7 +22,14 @@ TRAITS = [
 ]  # fmt: skip
 SENSES = ["darkvision", "scent", "blindsense", "blindsight", "tremorsense", "see-invisibility"]
 # Every verb once, and those that stealth turns on more often.
-VERBS = [*get_args(Verb), *["sneak"] * 7, *["hide"] * 3, *["move", "search", "end_round"] * 2, "attack", "point_out"]
+VERBS = [
+    *(verb for verb in get_args(Verb) if verb != "take_cover"),
+    *["sneak"] * 7,
+    *["hide"] * 3,
+    *["move", "search", "end_round"] * 2,
+    "attack",
+    "point_out",
+]
 # The first creature does most of these, and its foes most of the rest.
 THIEVERY = ("hide", "sneak", "divert", "snipe", "noise", "ready", "save", "act", "travel")
 KEPT_REFUSALS = 0.15
@@ -37,12 +44,13 @@ def scene_data(seed: int, rules: Written, mapped: bool, steps: int, dice: bool) 
     rng = Random(f"{seed} {rules} {mapped}")
     data = _setting(rng, rules, mapped)
     data["creatures"] = _creatures(rng, data, dice)
+    _own_traits(rng, data)
     if not mapped:
         pairs = [(a, b) for a in data["creatures"] for b in data["creatures"] if a != b]
         data["between"] = [_between(rng, *pair) for pair in pairs if pair[1] == "rogue" or rng.random() < 0.5]
     game, script = Game.build(data, seed=seed), list[Data]()
     while len(script) < steps:
-        step = _step(rng, game, data, dice)
+        step = _own_keys(rng, game, data, _step(rng, game, data, dice))
         try:
             ruling = game.play(step)
         except BadInput:
@@ -129,6 +137,29 @@ def _creatures(rng: Random, data: Data, dice: bool) -> Data:
                 creature |= _sometimes(rng, patrol_pace=(0.5, "15 ft"))
         creatures[name] = creature
     return creatures
+
+
+def _own_traits(rng: Random, data: Data) -> None:
+    """Add some of the further traits that the ruleset's book speaks of."""
+    book = ruleset_for(scene_from({"rules": data["rules"]})).book
+    says = " ".join(rule.says for rule in book.rules.values())
+    own = [trait for trait in get_args(Trait) if trait not in (*TRAITS, "down") and f"`{trait}`" in says]
+    for creature in data["creatures"].values() if own else ():
+        creature["traits"] = [*creature.get("traits", ()), *rng.sample(own, min(rng.randrange(3), len(own)))]
+
+
+def _own_keys(rng: Random, game: Game, data: Data, step: Data) -> Data:
+    """Add the verbs and keys that only some games have."""
+    rules, names, do = game.rules, list(game.state.world.tokens), step["do"]
+    if "take_cover" in rules.game.costs and do in ("ready", "save", "hide") and rng.random() < 0.3:
+        return {"who": step["who"], "do": "take_cover"}
+    if "seek-burst" in rules.numbers and do == "search" and "map" in data:
+        step |= _sometimes(rng, at=(0.3, rng.choice(_squares(data))))
+    if "advantage" in rules.numbers:
+        step |= _sometimes(rng, advantage=(0.1, rng.choice(names)), disadvantage=(0.1, rng.choice(names)))
+    if rules.group_rule and do in ("hide", "sneak") and rng.random() < 0.2:
+        step |= {"who": "party", "group_check": True}
+    return step | _sometimes(rng, pace=(0.3, "run")) if do == "travel" and "fast-miles" in rules.numbers else step
 
 
 def _between(rng: Random, observer: str, subject: str) -> Data:

@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from unseen.engine import centres
 from unseen.engine.courses import square_text
 from unseen.engine.events import Attacked, Event
 from unseen.engine.referee import Refusal, Witness
@@ -14,6 +15,7 @@ from unseen.model.creature import Creature
 from unseen.model.distance import FEET_PER_SQUARE, spaces_apart
 from unseen.model.map import Space, Square
 from unseen.model.step import AttackKind, Step
+from unseen.rules.dice import Edge
 from unseen.rules.facts import Aim, Deed
 from unseen.rules.memory import STRANGER, Memory
 from unseen.rules.ruleset import Ruleset
@@ -93,7 +95,7 @@ def strike(stage: Stage, deed: Deed, world: World) -> None:
         trouble = _out_of_reach(rules, deed, view_of_square(rules, world, name, guess), square_text(guess))
         if trouble:
             raise trouble
-    stage.referee.describe(partial(_ruling, rules, world, deed))
+    stage.referee.describe(partial(_ruling, rules, world, deed, stage.edges.get(name, ())))
 
 
 def _out_of_reach(rules: Ruleset, deed: Deed, view: View, what: str) -> Refusal | None:
@@ -104,7 +106,7 @@ def _out_of_reach(rules: Ruleset, deed: Deed, view: View, what: str) -> Refusal 
     return None
 
 
-def _ruling(rules: Ruleset, world: World, deed: Deed, witness: Witness) -> list[Event]:
+def _ruling(rules: Ruleset, world: World, deed: Deed, edges: tuple[Edge, ...], witness: Witness) -> list[Event]:
     name, step = deed.actor.name, deed.step
     target = step.target or min(deed.targets & set(deed.foes) or deed.targets, default=None)
     square = step.guess if world.setting.map else None
@@ -131,10 +133,25 @@ def _ruling(rules: Ruleset, world: World, deed: Deed, witness: Witness) -> list[
         views(rules, world, [(target, name)])[0] if target else View(),
         witness.memory(target, name) if target in deed.foes and target else Memory("seen"),
         [(world.tokens[foe], witness.memory(target, foe)) for foe in world.foes(target)] if target else [],
+        known.awareness if known else "seen",
+        _in_the_way(world, name, target, square if guessing else None, witness),
+        edges,
     )
     return [
         Attacked(replace(rules.attack(aim), attacker=name, target=target, guess=guessing, square=square, there=there))
     ]
+
+
+def _in_the_way(world: World, name: str, target: str | None, square: Square | None, witness: Witness) -> list[Creature]:
+    """Leaving out foes that the attacker has not noticed, whom a penalty would give away."""
+    if world.setting.map is None or not (target or square):
+        return []
+    here = world.tokens[name].creature.space
+    there = Space(*square) if square else world.tokens[target or ""].creature.space
+    others = [token.creature for token in world.in_play() if token.name not in (name, target)]
+    crossed = [other for other in others if "down" not in other.traits and centres.crosses(here, there, other)]
+    foes = world.foes(name)
+    return [other for other in crossed if other.name not in foes or witness.memory(name, other.name).noticed]
 
 
 def _guess(rules: Ruleset, world: World, deed: Deed, target: str, known: Memory, witness: Witness) -> Square | None:

@@ -17,7 +17,7 @@ from unseen.model.step import Between, Step, Verb
 from unseen.rules import watching
 from unseen.rules.book import Slot
 from unseen.rules.facts import Deed, Effort, Pair
-from unseen.rules.token import Cost, Standing
+from unseen.rules.token import Cost
 
 
 def deed_of(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL) -> Deed:
@@ -34,14 +34,16 @@ def deed_of(stage: Stage, name: str, do: Verb, step: Step, course: Course = STIL
         course.cost,
         course.net_distance,
         course.noisy_ground,
-        takes_10=step.take_10 and not world.setting.combat and "distracted" not in token.creature.traits,
+        takes_10=step.take_10 and _can_take_10(stage, name),
         round=world.round,
+        combat=world.setting.combat,
     )
-    if do in ("hide", "divert") or (not course.entered and (do == "sneak" or step.reroll)):
-        seen = views(stage.rules, world, [(foe, name) for foe in foes])
+    arriving = do == "sneak" and stage.rules.hides_on_arrival and (step.reroll or not token.hiding)
+    if arriving or do in ("hide", "divert") or (not course.entered and (do == "sneak" or step.reroll)):
+        seen = views(stage.rules, _at_the_check(stage, name, do, step, course), [(foe, name) for foe in foes])
         deed = replace(
             deed,
-            watched=not all(view.covered for view in seen),
+            watched=any(map(stage.rules.watches, map(stage.token, foes), seen)),
             in_sight=any(view.sight for view in seen),
             plain_sight=any(view.plain_sight for view in seen),
         )
@@ -54,10 +56,24 @@ def deed_of(stage: Stage, name: str, do: Verb, step: Step, course: Course = STIL
     return deed
 
 
+def _can_take_10(stage: Stage, name: str) -> bool:
+    at_ease = not stage.world.setting.combat and "distracted" not in stage.token(name).creature.traits
+    return at_ease and stage.rules.game.takes_10
+
+
+def _at_the_check(stage: Stage, name: str, do: Verb, step: Step, course: Course) -> World:
+    """The world in which it matters who watches a creature that tries to hide."""
+    if not stage.rules.hides_on_arrival:
+        return stage.world
+    world = frames_of(stage.world, name, course, step)[-1].overruled(step.between)
+    token = world.tokens[name]
+    return world.with_token(replace(token, ducking=do == "hide" or (token.ducking and not course.entered)))
+
+
 def begin(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL) -> Deed:
     """Find the deed a turn and pay for it, or refuse it."""
     rules = stage.rules
-    in_turn = not turns.out_of_turn(do, rules.action(do, step), step)
+    in_turn = not turns.out_of_turn(rules, do, rules.action(do, step), step)
     if in_turn and not stage.token(name).turn.open:
         turns.begin(stage, name)
     deed = deed_of(stage, name, do, step, course)
@@ -66,7 +82,7 @@ def begin(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL)
         raise Refusal(f"{meant} ft is too far: {name} can go {most} ft in this action", "all.movement")
     cost = turns.cost_of(rules, deed)
     left = turns.pay(rules, deed.actor.turn, cost, course.entered > 0)
-    if in_turn and (left is None or not _room_to_hide(stage, deed, left)):
+    if in_turn and (left is None or not rules.has_room(deed) or not _room_to_hide(stage, deed, left)):
         if step.again and deed.actor.turn.attacked:
             raise Refusal("a full attack takes the whole round, and the move action is spent", "all.turns")
         turns.end(stage, name)
@@ -77,7 +93,8 @@ def begin(stage: Stage, name: str, do: Verb, step: Step, course: Course = STILL)
     if reason := rules.forbids(deed, stage.referee.anyone):
         raise Refusal(reason.why, reason.rule)
     if step.take_10 and not deed.takes_10:
-        stage.remark(name, "cannot take 10 in combat or while distracted", "all.take-10")
+        when = "in combat or while distracted" if rules.game.takes_10 else "in this game"
+        stage.remark(name, f"cannot take 10 {when}", "all.take-10")
     _spend(stage, deed, cost, in_turn)
     if left is not None and not step.reaction:
         stage.change(name, turn=replace(stage.token(name).turn, left=left))
@@ -89,8 +106,9 @@ def _room_to_hide(stage: Stage, deed: Deed, left: frozenset[Slot]) -> bool:
     """Where a snipe is an attack and then a hide, one turn must hold both."""
     if deed.do != "attack" or deed.step.do != "snipe":
         return True
-    hide = stage.rules.action("hide", deed.step)
-    return turns.pay(stage.rules, replace(deed.actor.turn, left=left), hide, moves=False) is not None
+    rules, actor = stage.rules, replace(deed.actor, turn=replace(deed.actor.turn, left=left))
+    hide = Deed("hide", deed.step, actor, deed.foes, rules.action("hide", deed.step))
+    return turns.pay(rules, actor.turn, rules.cost(hide), moves=False) is not None
 
 
 def _spend(stage: Stage, deed: Deed, cost: Cost, in_turn: bool) -> None:
@@ -100,6 +118,8 @@ def _spend(stage: Stage, deed: Deed, cost: Cost, in_turn: bool) -> None:
         turn = replace(
             turn, done=turn.done | done, moved=turn.moved or deed.entered > 0, after_diversion=deed.do == "divert"
         )
+        if stage.rules.game.splits_movement:
+            turn = replace(turn, walked=turn.walked + deed.cost)
     stage.change(
         token.name,
         turn=turn,
@@ -118,9 +138,11 @@ def perform(
     """Carry a deed out. `later` is the rest of its group, and `change` whatever else it does to the world."""
     rules, name, before = stage.rules, deed.actor.name, stage.world
     effort = _effort(stage, deed)
-    standing = _standing(stage, deed, effort)
+    standing = hiding.standing_after(stage, deed, effort)
     ducking = deed.do == "hide" or (deed.actor.ducking and not deed.entered and not deed.attack)
     stage.change(name, standing=standing, ducking=ducking)
+    if deed.actor.taking_cover and (deed.entered or deed.attack):
+        stage.change(name, taking_cover=False)
     riders = _unshelter(stage, deed) if deed.entered else []
     frames = [before, *_frames(stage, deed, effort, course, later, change)]
 
@@ -148,7 +170,7 @@ def perform(
 
     # Stealth dice come first, whoever rolls them, so that a step's given dice go to the rolls that matter most.
     if effort.kind == "roll" and standing is not None:
-        if not effort.same_die:
+        if standing.rolled and not effort.same_die:
             hiding.roll(stage, name, standing, deed.takes_10)
         judge()
         review()
@@ -170,12 +192,6 @@ def _effort(stage: Stage, deed: Deed) -> Effort:
         return effort
     fresh = deed.do == "hide" or deed.step.reroll or deed.attack or stage.world.setting.combat
     return effort if fresh else replace(effort, same_die=True, starts=False)
-
-
-def _standing(stage: Stage, deed: Deed, effort: Effort) -> Standing | None:
-    if effort.kind == "roll":
-        return hiding.new_standing(stage, deed.actor.name, effort.modifiers, effort.shelter)
-    return deed.actor.standing if effort.kind == "keep" else None
 
 
 def _frames(
@@ -209,7 +225,7 @@ def _frames(
 def _after_attack(stage: Stage, world: World, name: str) -> World:
     token = world.tokens[name]
     if "invisible" in token.creature.traits and not stage.rules.stays_invisible(token.creature):
-        stage.remark(name, "is no longer invisible", "pf.invisibility")
+        stage.remark(name, "is no longer invisible", stage.rules.invisibility_rule)
         world = world.with_token(
             replace(token, creature=replace(token.creature, traits=token.creature.traits - {"invisible"}))
         )

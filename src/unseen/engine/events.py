@@ -6,6 +6,7 @@ from unseen.model.awareness import Awareness
 from unseen.model.map import Door, Square
 from unseen.rules.book import Reason
 from unseen.rules.contest import Kind, Side
+from unseen.rules.dice import Edge
 from unseen.rules.facts import Attack
 from unseen.rules.memory import Bearing
 
@@ -16,6 +17,9 @@ class Sum(Struct, frozen=True):
     side: Side
     face: int | None
     total: int
+    # What was thrown in this step, if that is not simply the face: two dice, or one that counts as more.
+    faces: tuple[int, ...] = ()
+    edge: Edge | None = None
 
 
 class Check(Struct, frozen=True):
@@ -25,6 +29,8 @@ class Check(Struct, frozen=True):
     # The least margin at which the observer gains anything.
     needed: int
     rule: str
+    # How well whoever rolled did, in games with degrees of success.
+    degree: str | None = None
 
     @property
     def margin(self) -> int:
@@ -56,6 +62,8 @@ class Rolled(Struct, frozen=True, tag="rolled"):
     """A new standing Stealth total."""
 
     stealth: Sum
+    # It is one roll of a group check, and does not itself stand.
+    pooled: bool = False
 
 
 class Finding(Struct, frozen=True, tag="finding"):

@@ -154,7 +154,7 @@ def _edit_creature(stage: Stage, name: str, step: Step) -> None:
     placed = _token(creature, stage.world.setting)
     token = replace(token, creature=placed.creature)
     if placed.creature.at is not None and placed.place != token.place:
-        token = replace(token, place=placed.place, ducking=False)
+        token = replace(token, place=placed.place, ducking=False, taking_cover=False)
     stage.world = stage.world.with_token(replace(token, beat=Beat()) if "patrol" in keys else token)
     if creature.offstage:
         _leave(stage, name)

@@ -7,24 +7,53 @@ from msgspec.structs import replace
 
 from unseen.engine.stage import Stage
 from unseen.engine.world import World
+from unseen.model.creature import NEUTRAL
 from unseen.rules import seeking, watching
 from unseen.rules.book import Modifier
-from unseen.rules.contest import STANDING, Die, Side
-from unseen.rules.facts import Pair, Watch
+from unseen.rules.contest import STANDING, Side
+from unseen.rules.facts import Deed, Effort, Pair, Watch
 from unseen.rules.memory import Memory
 from unseen.rules.token import Shelter, Standing
 
 
-def new_standing(stage: Stage, name: str, modifiers: Sequence[Modifier], shelter: Shelter | None = None) -> Standing:
-    creature = stage.token(name).creature
+def new_standing(
+    stage: Stage, name: str, modifiers: Sequence[Modifier], shelter: Shelter | None = None, deed: Deed | None = None
+) -> Standing:
+    rules, creature = stage.rules, stage.token(name).creature
     base = creature.stealth if creature.stealth_before_size is None else creature.stealth_before_size
-    sums = (*stage.rules.size_modifier(creature), *modifiers, *stage.circumstances.get(name, ()))
-    return Standing(base, sums, shelter=shelter)
+    sums = (*rules.size_modifier(creature), *modifiers, *stage.circumstances.get(name, ()))
+    die = rules.stealth_die(stage.token(name), deed, stage.edges.get(name, ()))
+    return Standing(base, sums, shelter=shelter, die=die, until=rules.found_at)
+
+
+def standing_after(stage: Stage, deed: Deed, effort: Effort) -> Standing | None:
+    if effort.kind == "end":
+        return None
+    if effort.kind == "keep":
+        return deed.actor.standing or (None if effort.assumes is None else stated(stage, effort.assumes))
+    if stage.pooled is not None:
+        return replace(stated(stage, stage.pooled), shelter=effort.shelter, dc=effort.dc)
+    standing = new_standing(stage, deed.actor.name, effort.modifiers, effort.shelter, deed)
+    return replace(standing, dc=effort.dc) if effort.dc else standing
+
+
+def stated(stage: Stage, total: int) -> Standing:
+    return Standing(total, rolled=False, until=stage.rules.found_at)
+
+
+def group_check(stage: Stage, deeds: Sequence[Deed], rule: str) -> None:
+    """Everyone rolls. The group beats a score if half of them do, so one total can stand for them all."""
+    rolls = []
+    for deed in deeds:
+        own = new_standing(stage, deed.actor.name, stage.rules.holding_still(deed.actor), deed=deed)
+        rolls.append((Side(deed.actor.name, "Stealth", own.base, own.modifiers, STANDING), own.die))
+    stage.pooled = stage.referee.pool(rolls)
+    stage.remark(None, f"at least half of the group reach {stage.pooled}, which stands for them all", rule)
 
 
 def roll(stage: Stage, name: str, standing: Standing, takes_10: bool = False) -> None:
     side = Side(name, "Stealth", standing.base, standing.modifiers, STANDING)
-    stage.referee.roll(side, Die("stealth", fixed=10 if takes_10 else None))
+    stage.referee.roll(side, replace(standing.die, fixed=10) if takes_10 else standing.die)
 
 
 def roll_in_place(stage: Stage, name: str) -> None:
@@ -40,7 +69,7 @@ def roll_in_place(stage: Stage, name: str) -> None:
 def declare(stage: Stage, name: str) -> None:
     """Give a creature the standing total that its `hiding` key states."""
     hiding = stage.token(name).creature.hiding
-    stage.change(name, standing=Standing(hiding, rolled=False) if isinstance(hiding, int) else None)
+    stage.change(name, standing=stated(stage, hiding) if isinstance(hiding, int) else None)
     if hiding == "roll":
         roll_in_place(stage, name)
 
@@ -104,10 +133,24 @@ def _roused(memory: Memory) -> bool:
     return memory.roused
 
 
+def give_away(stage: Stage) -> None:
+    """In some games one finder ends a creature's hiding from everyone."""
+    if (rule := stage.rules.found_by_one) is None:
+        return
+    for name, token in stage.world.tokens.items():
+        if token.hiding and stage.referee.follows(name):
+            pairs = stage.watchers(name)
+            finders = [pair for pair in pairs if stage.token(pair[0]).creature.side != NEUTRAL]
+            if stage.referee.anyone(finders, Memory.has_noticed):
+                stage.remark(name, "is not hidden from anyone, since an enemy has found it", rule)
+                stage.change(name, standing=None)
+                stage.look(stage.watches(pairs), watching.given_away)
+
+
 def lapse(stage: Stage) -> None:
     """A standing total ends once every foe has noticed its owner."""
     for name, token in stage.world.tokens.items():
         if token.standing is not None and stage.referee.follows(name):
             pairs = [pair for pair in stage.watchers(name) if "down" not in stage.token(pair[0]).creature.traits]
-            if pairs and not stage.referee.anyone(pairs, Memory.has_not_noticed):
+            if pairs and not stage.referee.anyone(pairs, stage.rules.fooled):
                 stage.change(name, standing=None)

@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from unseen.engine import procedure
 from unseen.engine.dice import Counts, Cursor, Dice, SeededDice, given_face
 from unseen.engine.events import Attacked, Check, Event, Finding, Rolled, Sum
-from unseen.engine.referee import Look, Refusal, Witness
+from unseen.engine.referee import Look, Refusal, Witness, half_reach
 from unseen.engine.world import World
+from unseen.model.awareness import AWARENESS
 from unseen.model.scene import Scene
 from unseen.model.step import Step
 from unseen.rules.book import Reason
 from unseen.rules.contest import FACES, STANDING, Contest, Die, Side
+from unseen.rules.dice import STEALTH, Edge
 from unseen.rules.facts import Attack, Pair, Question
 from unseen.rules.memory import STRANGER, Memory
 from unseen.rules.ruleset import Ruleset
@@ -44,9 +46,11 @@ class State(Struct, frozen=True):
         )
 
     def hidden_from(self, name: str) -> list[str]:
-        if not self.world.tokens[name].hiding:
+        standing = self.world.tokens[name].standing
+        if standing is None or (standing.dc and (self.stealth(name) or 0) < standing.dc.value):
             return []
-        return [foe for foe in self.world.foes(name) if not self.memory(foe, name).noticed]
+        found = AWARENESS[standing.until]
+        return [foe for foe in self.world.foes(name) if AWARENESS[self.memory(foe, name).awareness] < found]
 
 
 class Ruling(Struct, frozen=True):
@@ -105,6 +109,8 @@ class Table:
         self._changed: dict[str, dict[str, Memory]] = {}
         self._faces = dict(state.faces)
         self._shared: dict[tuple[str, str], int] = {}
+        # How each creature's latest die for each purpose came by its face, where that needs telling.
+        self._stories: dict[tuple[str, str], tuple[tuple[int, ...], Edge | None]] = {}
         self._listened: set[str] = set()
         self.cursors: dict[str, Cursor] = {}
         self.thrown: dict[str, tuple[int, ...]] = {}
@@ -133,13 +139,14 @@ class Table:
         verdict, checks, kept = rule(old), [], None
         while isinstance(verdict, Contest):
             faces = self._face(verdict.subject), self._face(verdict.observer)
+            result = verdict.terms.result(faces[0] or 0, faces[1] or 0)
             # One roll for a noise is made known to each of the listener's memories, but told once.
             if not self._quiet and not (verdict.kind == "noise" and observer in self._listened):
-                checks.append(_check(verdict, *faces))
+                checks.append(self._check(verdict, *faces, result))
             if verdict.kind == "noise":
                 self._listened.add(observer)
             kept = faces[1] if verdict.keeps_face else kept
-            verdict = verdict.results[verdict.terms.result(faces[0] or 0, faces[1] or 0)]
+            verdict = verdict.results[result]
         new = verdict.memory if kept is None else replace(verdict.memory, kept_face=kept)
         if new is not old:
             self._changed.setdefault(subject, {})[observer] = new
@@ -172,6 +179,15 @@ class Table:
     def _throw(self, who: str, die: Die) -> int:
         if die.fixed is not None:
             return die.fixed
+        if die.edge is None and die.least == FACES[0]:
+            self._stories.pop((who, die.purpose), None)
+            return self._throw_one(who, die)
+        thrown = tuple([self._throw_one(who, die) for _ in range(die.count)])
+        face = die.face(thrown)
+        self._stories[who, die.purpose] = () if thrown == (face,) else thrown, die.edge
+        return face
+
+    def _throw_one(self, who: str, die: Die) -> int:
         face = None
         if who in self._given:
             face, self.cursors[who] = given_face(self._given[who], self.cursors.get(who, Cursor()), die)
@@ -183,7 +199,27 @@ class Table:
 
     def roll(self, stealth: Side, die: Die) -> None:
         face = self._faces[stealth.who] = self._throw(stealth.who, die)
-        self.record(Rolled(Sum(stealth, face, stealth.bonus + face)))
+        self.record(Rolled(self._sum(stealth, face, stealth.bonus + face)))
+
+    def pool(self, rolls: Sequence[tuple[Side, Die]]) -> int:
+        totals = []
+        for side, die in rolls:
+            face = self._throw(side.who, die)
+            totals.append(side.bonus + face)
+            self.record(Rolled(self._sum(side, face, totals[-1]), pooled=True))
+        return half_reach(totals)
+
+    def _sum(self, side: Side, face: int | None, total: int) -> Sum:
+        if not self._stories or side.die is None:
+            return Sum(side, face, total)
+        purpose = (STEALTH if side.die == STANDING else side.die).purpose
+        return Sum(side, face, total, *self._stories.get((side.who, purpose), ((), None)))
+
+    def _check(self, contest: Contest, subject_face: int | None, observer_face: int | None, result: int) -> Check:
+        terms = contest.terms
+        subject, observer = terms.totals(subject_face or 0, observer_face or 0)
+        sums = self._sum(contest.subject, subject_face, subject), self._sum(contest.observer, observer_face, observer)
+        return Check(contest.kind, *sums, terms.needed, contest.rule, terms.degree(result))
 
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
         return any(question(self.memory(*pair)) for pair in pairs)
@@ -196,9 +232,3 @@ class Table:
 
     def describe(self, events: Callable[[Witness], Sequence[Event]]) -> None:
         self.events += events(self)
-
-
-def _check(contest: Contest, subject_face: int | None, observer_face: int | None) -> Check:
-    subject, observer = contest.terms.totals(subject_face or 0, observer_face or 0)
-    sums = Sum(contest.subject, subject_face, subject), Sum(contest.observer, observer_face, observer)
-    return Check(contest.kind, *sums, contest.terms.margins[-1], contest.rule)

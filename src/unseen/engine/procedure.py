@@ -27,6 +27,7 @@ def begin(rules: Ruleset, scene: Scene, referee: Referee) -> World:
         gm.set_scene(stage, scene)
     except Refusal as refusal:
         raise BadInput(refusal.reason.why) from None
+    hiding.give_away(stage)
     hiding.lapse(stage)
     return stage.world
 
@@ -35,6 +36,8 @@ def resolve(rules: Ruleset, world: World, step: Step, referee: Referee) -> World
     """The world after a step. Raises Refusal if the rules forbid it."""
     stage = Stage(rules, world, referee)
     world.named(filter(None, (step.target, step.toward, step.away_from, step.behind, step.under)))
+    if step.advantage or step.disadvantage:
+        stage.grant(step)
     if step.do in ("set", "add", "remove"):
         stage.apply(step.modifiers)
         gm.edit(stage, step)
@@ -50,6 +53,7 @@ def resolve(rules: Ruleset, world: World, step: Step, referee: Referee) -> World
     _overrule(stage, step)
     hiding.wake_sleepers(stage)
     gm.rule_awareness(stage, step.between)
+    hiding.give_away(stage)
     referee.settled()
     hiding.lapse(stage)
     return stage.world
@@ -107,8 +111,14 @@ def _act(stage: Stage, step: Step) -> None:
         for name in actors:
             patrols.investigate(stage, name, step)
         return None
-    if stage.world.setting.turns == "strict" and not turns.out_of_turn(step.do, rules.action(step.do, step), step):
+    if stage.world.setting.turns == "strict" and not turns.out_of_turn(
+        rules, step.do, rules.action(step.do, step), step
+    ):
         turns.end_all(stage, but=actors)
+    if step.group_check and len(actors) > 1 and rules.group_rule:
+        step = replace(step, reroll=True)
+        stage.apply(step.modifiers)
+        hiding.group_check(stage, [deeds.deed_of(stage, name, step.do, step) for name in actors], rules.group_rule)
     leader, lead = stage.token(actors[0]).creature.at, STILL
     for index, name in enumerate(actors):
         later, course = actors[index + 1 :], STILL
@@ -124,6 +134,8 @@ def _act(stage: Stage, step: Step) -> None:
 def _do(stage: Stage, name: str, step: Step, course: Course, later: Collection[str]) -> None:
     if step.do == "end_turn":
         return _end_turn(stage, name, step)
+    if step.do == "take_cover" and step.do not in stage.rules.game.costs:
+        raise Refusal("this game has no action for taking cover", "all.cover")
     if step.do == "snipe" and not stage.rules.snipes:
         deeds.perform(stage, deeds.begin(stage, name, "attack", replace(step, between=())), later=later)
         hiding.lapse(stage)
@@ -143,6 +155,8 @@ def _do(stage: Stage, name: str, step: Step, course: Course, later: Collection[s
             signals.point_out(stage, deed)
         case "alarm":
             signals.alarm(stage, deed)
+        case "take_cover":
+            stage.change(name, taking_cover=True)
         case "ready":
             stage.change(name, follows=step.target)
     deeds.perform(stage, deed, course, later)

@@ -16,6 +16,10 @@ from unseen.rules.memory import Memory
 Look = Callable[[Memory], Verdict]
 
 
+def half_reach(totals: Sequence[int]) -> int:
+    return sorted(totals)[len(totals) // 2]
+
+
 class Refusal(Exception):
     """The rules forbid the step. Whatever it had done so far is undone."""
 
@@ -41,6 +45,9 @@ class Referee(Protocol):
 
     def roll(self, stealth: Side, die: Die) -> None:
         """A new standing Stealth die."""
+
+    def pool(self, rolls: Sequence[tuple[Side, Die]]) -> int:
+        """A group check: the highest total that at least half of these rolls reach."""
 
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool: ...
 

@@ -10,9 +10,10 @@ from unseen.engine.events import Remark
 from unseen.engine.referee import Referee
 from unseen.engine.survey import views_through
 from unseen.engine.world import World
-from unseen.model.step import Circumstance
+from unseen.model.step import Circumstance, Step
 from unseen.rules.book import Modifier, Reason
 from unseen.rules.contest import Verdict
+from unseen.rules.dice import Edge
 from unseen.rules.facts import Deed, Moment, Pair, Watch
 from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Ruleset
@@ -24,6 +25,15 @@ class Stage:
     def __init__(self, rules: Ruleset, world: World, referee: Referee) -> None:
         self.rules, self.world, self.referee = rules, world, referee
         self.circumstances: dict[str, tuple[Modifier, ...]] = {}
+        self.edges: dict[str, tuple[Edge, ...]] = {}
+        # The total of the step's group check, which stands in for each member's own roll.
+        self.pooled: int | None = None
+
+    def grant(self, step: Step) -> None:
+        """The GM's advantage and disadvantage, for the whole step."""
+        for better, words in ((True, step.advantage), (False, step.disadvantage)):
+            for name in self.world.named(words):
+                self.edges[name] = (*self.edges.get(name, ()), Edge(better, "the GM's word", "all.gm"))
 
     def apply(self, circumstances: Iterable[Circumstance]) -> None:
         """From here on, the GM's modifiers count in every check."""
@@ -43,7 +53,7 @@ class Stage:
         self.referee.record(Remark(who, Reason(why, rule)))
 
     def moment(self) -> Moment:
-        return Moment(self.world.setting, self.world.round, self.circumstances)
+        return Moment(self.world.setting, self.world.round, self.circumstances, self.edges)
 
     def followed(self, pairs: Iterable[Pair]) -> list[Pair]:
         return [pair for pair in pairs if self.referee.follows(pair[1])]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from unseen.engine import centres
 from unseen.engine.world import World
 from unseen.model.creature import Creature
 from unseen.model.distance import Count, spaces_apart, squares_apart
@@ -75,6 +76,7 @@ def sighting(
         screened=subject.standing is not None and _screened(world, observer, subject),
         upwind=upwind,
         own_spot=lights.spot(here, setting.terrain, False) if eyes.situations else None,
+        centre_blocked=rules.game.centre_cover and lines.sight and not centres.clear(lights.board, here, there),
     )
 
 

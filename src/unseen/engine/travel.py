@@ -4,27 +4,29 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from unseen.engine import deeds, turns
+from unseen.engine import deeds, hiding, turns
 from unseen.engine.events import Event, Remark
 from unseen.engine.referee import Witness
 from unseen.engine.stage import Stage
 from unseen.engine.world import World
 from unseen.model.step import Step
 from unseen.rules.book import Reason
+from unseen.rules.ruleset import Ruleset
 
 
 def _rule(stage: Stage) -> str:
-    return f"{stage.rules.name}.travel" if stage.rules.travels_hidden else "all.travel"
+    return stage.rules.book.id_of("travel") if stage.rules.travels_hidden else "all.travel"
 
 
 def travel(stage: Stage, names: list[str], step: Step) -> None:
     """A group goes at the pace of its slowest."""
     slowest = min(stage.token(name).creature.speed for name in names)
     miles = slowest * stage.rules.number("miles-a-square") if step.miles is None else step.miles
-    pace = f"stealthily, {miles / 2:g} miles a day instead of {miles:g}" if step.stealthy else f"{miles:g} miles a day"
+    pace, stealthy, share = stage.rules.travel(step)
+    how = f"{'stealthily, ' * stealthy}{miles * share:g} miles a day{f' instead of {miles:g}' * (share != 1)}"
     for name in names:
-        stage.change(name, travels_stealthily=step.stealthy)
-        stage.remark(name, f"travels {pace}", _rule(stage))
+        stage.change(name, travels_stealthily=stealthy, travel_pace=pace)
+        stage.remark(name, f"travels {how}", _rule(stage))
 
 
 def encounter(stage: Stage, step: Step) -> None:
@@ -37,13 +39,21 @@ def encounter(stage: Stage, step: Step) -> None:
     stage.apply(step.modifiers)
     for name in travellers if stage.rules.travels_hidden else ():
         stage.remark(name, "hides as a free action", _rule(stage))
-        deeds.perform(stage, deeds.deed_of(stage, name, "hide", Step("hide", (name,), take_10=step.take_10)))
-    stage.referee.describe(partial(_surprised, stage.world, _rule(stage)))
+        deeds.perform(stage, deeds.deed_of(stage, name, "hide", Step("encounter", (name,), take_10=step.take_10)))
+    for name, token in stage.world.tokens.items():
+        if token.travel_pace:
+            # Its pace counts against those who lay in wait, and no longer.
+            pairs = stage.watched(name)
+            hiding.review(stage, pairs, stirred=set(pairs))
+            stage.change(name, travel_pace=None)
+    hiding.give_away(stage)
+    stage.referee.describe(partial(_surprised, stage.rules, stage.world, _rule(stage)))
 
 
-def _surprised(world: World, rule: str, witness: Witness) -> list[Event]:
+def _surprised(rules: Ruleset, world: World, rule: str, witness: Witness) -> list[Event]:
     return [
-        Remark(token.name, Reason("is surprised", rule))
+        Remark(token.name, Reason(fate, rule))
         for token in world.in_play()
-        if (foes := world.foes(token.name)) and not any(witness.memory(token.name, foe).aware for foe in foes)
+        if (foes := world.foes(token.name))
+        and (fate := rules.surprised([witness.memory(token.name, foe) for foe in foes]))
     ]

@@ -27,13 +27,14 @@ NEEDS: dict[Cost, tuple[Slot, ...]] = {
 }
 
 
-def out_of_turn(do: Verb, action: Action, step: Step) -> bool:
-    return step.reaction or do in ("point_out", "speak", "save") or (do == "search" and action == "free")
+def out_of_turn(rules: Ruleset, do: Verb, action: Action, step: Step) -> bool:
+    return step.reaction or do in rules.game.interrupts or (do == "search" and action == "free")
 
 
 def cost_of(rules: Ruleset, deed: Deed) -> Cost:
     """The hide that a diversion earns is part of it."""
-    return "free" if deed.do == "hide" and deed.actor.turn.after_diversion else rules.cost(deed)
+    earned = deed.do == "hide" and deed.actor.turn.after_diversion and rules.diversion_hides
+    return "free" if earned else rules.cost(deed)
 
 
 def pay(rules: Ruleset, turn: Turn, cost: Cost, moves: bool) -> frozenset[Slot] | None:

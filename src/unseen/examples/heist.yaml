@@ -19,7 +19,7 @@ areas:
   - {kind: dark, from: [21, 9], to: [28, 18]}     # no windows here
 creatures:
   rogue:
-    {side: party, at: [8, 17], stealth: 13, perception: 6, senses: {darkvision: 60 ft}, hiding: 24}
+    {side: party, at: [8, 17], stealth: 13, perception: 6, senses: {darkvision: 60 ft}, traits: [swift-sneak], hiding: 24}
   scout:
     {side: party, at: [8, 18], stealth: 13, perception: 8, senses: {low-light: true}, hiding: 22}
   watchman:

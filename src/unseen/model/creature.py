@@ -11,6 +11,9 @@ Size = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge",
 Trait = Literal[
     "invisible", "greater-invisibility", "blinded", "deafened", "distracted", "asleep", "down", "flying",
     "cunning-sneak", "sniper", "hide-in-plain-sight", "camouflage",
+    "cunning-action", "skulker", "naturally-stealthy", "mask-of-the-wild", "reliable-talent", "pass-without-trace",
+    "stealth-advantage", "stealth-disadvantage", "keen-senses",
+    "swift-sneak", "foil-senses", "imprecise-scent", "precise-scent", "precise-tremorsense",
 ]  # fmt: skip
 # Where Hide in Plain Sight works.
 PlainSight = Literal["anywhere", "cover", "near-dim-light", "favored-terrain"]

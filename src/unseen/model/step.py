@@ -10,7 +10,7 @@ from unseen.model.map import Point, Square
 Verb = Literal[
     "hide", "sneak", "move", "search", "point_out", "divert", "attack", "snipe", "speak", "cast", "save", "act",
     "open", "close", "noise", "alarm", "ready", "investigate", "travel", "encounter", "end_turn", "end_round",
-    "set", "add", "remove",
+    "set", "add", "remove", "take_cover",
 ]  # fmt: skip
 Action = Literal["free", "minor", "swift", "move", "standard", "full"]
 AttackKind = Literal["melee", "ranged", "area"]
@@ -96,14 +96,15 @@ _MOVING = ("to", "path", "squares", "toward", "away_from", "pace", "ground", "no
 _SHELTER = ("behind", "under", "unwilling")
 _AIMING = ("target", "kind", "hit", "reach", "burst", "guess", "obvious")
 
-EVERY_STEP = ("do", "who", "reaction", "dice", "take_10", "modifiers", "between", "note")
+EVERY_STEP = ("do", "who", "reaction", "dice", "take_10", "modifiers", "advantage", "disadvantage", "between", "note")
 KEYS: dict[Verb, tuple[str, ...]] = {
-    "hide": (*_SHELTER, "pace", "reroll"),
-    "sneak": (*_MOVING, *_SHELTER, "reroll"),
+    "hide": (*_SHELTER, "pace", "reroll", "group_check"),
+    "sneak": (*_MOVING, *_SHELTER, "reroll", "group_check"),
     "move": (*_MOVING, "reroll"),
-    "search": ("action", "reroll"),
+    "search": ("action", "reroll", "at"),
     "point_out": ("target", "action"),
     "divert": (),
+    "take_cover": (),
     "attack": (*_AIMING, *_MOVING, "again", "reroll"),
     "snipe": ("target", "hit", "kind", "obvious"),
     "speak": ("volume", "slight", "action"),
@@ -116,7 +117,7 @@ KEYS: dict[Verb, tuple[str, ...]] = {
     "alarm": (),
     "ready": ("target",),
     "investigate": ("at",),
-    "travel": ("stealthy", "miles"),
+    "travel": ("stealthy", "miles", "pace"),
     "encounter": (),
     "end_turn": (),
     "end_round": (),

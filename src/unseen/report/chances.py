@@ -31,23 +31,24 @@ def chance_text(chance: Chance) -> str:
 
 def odds_lines(odds: Odds) -> list[str]:
     unnoticed, unsuspected = chance_text(odds.unnoticed), chance_text(odds.unsuspected)
-    lines = [f"{listed(odds.who)} unnoticed: {unnoticed}. Not even suspected: {unsuspected}."]
+    words = {"unnoticed": "unnoticed", "unsuspected": "Not even suspected", "notices": "notices", **odds.words}
+    lines = [f"{listed(odds.who)} {words['unnoticed']}: {unnoticed}. {words['unsuspected']}: {unsuspected}."]
     if odds.noticed_by:
         foes = sorted(odds.noticed_by.items(), key=lambda foe: -foe[1].value)
-        lines += ["", table(("foe", "notices"), [(foe, chance_text(chance)) for foe, chance in foes])]
+        lines += ["", table(("foe", words["notices"]), [(foe, chance_text(chance)) for foe, chance in foes])]
     if odds.steps:
         riskiest = odds.riskiest
         rows = [
             (
                 str(index + 1),
-                step_text(step.step),
+                step_text(step.step, odds.game),
                 chance_text(step.risk) if step.risk.value else "",
                 chance_text(step.unnoticed),
                 "← the riskiest" if index == riskiest else "",
             )
             for index, step in enumerate(odds.steps)
         ]
-        lines += ["", table(("", "step", "risk", "still unnoticed", ""), rows)]
+        lines += ["", table(("", "step", "risk", f"still {words['unnoticed']}", ""), rows)]
     return [*lines, *estimate_note([odds.unnoticed, odds.unsuspected, *odds.noticed_by.values()])]
 
 

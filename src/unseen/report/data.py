@@ -18,7 +18,7 @@ def ruling_data(rules: Ruleset, ruling: Ruling) -> Data:
     after, attack = ruling.after, ruling.attack
     doers = [] if ruling.refused or ruling.step.do in ("set", "add", "remove") else after.world.named(ruling.step.who)
     return {
-        "step": heading(ruling),
+        "step": heading(ruling, rules),
         "refused": ruling.refused and ruling.refused.why,
         "round": after.world.round,
         "checks": [check_data(check) for check in ruling.checks],
@@ -68,10 +68,20 @@ def check_data(check: Check) -> Data:
         "perception": check.observer.total,
         "stealth_die": check.subject.face,
         "perception_die": check.observer.face,
+        "stealth_dice": _dice_data(check.subject),
+        "perception_dice": _dice_data(check.observer),
+        "degree": check.degree,
         "needed": check.needed,
         "rule": check.rule,
         "modifiers": [*_terms(check.subject, "stealth"), *_terms(check.observer, "perception")],
     }
+
+
+def _dice_data(part: Sum) -> Data | None:
+    """How a face was come by in this step, if not by one plain throw."""
+    if not part.faces:
+        return None
+    return {"faces": part.faces, "roll": part.edge and part.edge.name, "reason": part.edge and part.edge.why}
 
 
 def _terms(part: Sum, side: str) -> list[Data]:
@@ -87,6 +97,7 @@ def attack_data(attack: Attack) -> Data:
         "edge": attack.edge,
         "modifier": attack.modifier,
         "miss_chance": attack.miss_chance,
+        "roll": attack.roll and attack.roll.name,
         "guess": attack.guess,
         "target": attack.target,
         "square": attack.square,
@@ -117,6 +128,7 @@ def book_data(book: Rulebook) -> Data:
         "house": book.house and book.house.name,
         "title": book.title,
         "about": book.about,
+        "words": book.game.words,
         "rules": {rule.id: {"title": rule.title, "says": rule.says} for rule in book.rules.values()},
         "numbers": {name: modifier_data(number) for name, number in book.numbers.items()},
         "options": {

@@ -1,16 +1,19 @@
 """Who noticed whom, in words: a line for each pair, or folded so that only what mattered takes up room."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unseen.engine.events import Check, Finding
 from unseen.model.awareness import AWARENESS
-from unseen.report.words import check_text, knowledge_text, listed, sum_text
+from unseen.report.words import check_text, knowledge_text, listed, state_text, sum_text
 from unseen.rules.book import Reason
 from unseen.rules.contest import FACES
 from unseen.rules.sensing import IN_EARSHOT, IN_SIGHT
 
 HEARING = ("listen", "noise")
+# A game's own words for each awareness, such as "hidden from".
+Known = Mapping[str, str]
+OUR_WORDS: Known = {}
 
 
 class Line(NamedTuple):
@@ -27,21 +30,25 @@ def unique(rules: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(rules))
 
 
-def finding_lines(finding: Finding, told: Collection[Reason] = ()) -> Iterator[Line]:
+def finding_lines(finding: Finding, told: Collection[Reason] = (), known: Known = OUR_WORDS) -> Iterator[Line]:
     """`told` holds the reasons that earlier lines have given."""
     if not finding.checks:
-        yield _without_a_check([finding], told)
+        yield _without_a_check([finding], told, known)
         return
     pair = (finding.observer, finding.subject)
     *earlier, last = finding.checks
     for check in earlier:
         result = "made" if check.margin >= check.needed else "missed"
         yield Line(f"{_between(check)}: {check_text(check)}: {result}.", _cited(check), pair)
-    yield Line(f"{_between(last)}: {check_text(last)}: {_result(finding)}", _cited(last), pair)
+    yield Line(f"{_between(last)}: {check_text(last)}: {_result(finding, known)}", _cited(last), pair)
 
 
 def folded_lines(
-    findings: Sequence[Finding], told: Collection[Reason], named: Collection[str], doers: Collection[str]
+    findings: Sequence[Finding],
+    told: Collection[Reason],
+    named: Collection[str],
+    doers: Collection[str],
+    known: Known = OUR_WORDS,
 ) -> Iterator[Line]:
     """One sum for all who checked against it, and one line for all who learnt the same.
 
@@ -57,21 +64,21 @@ def folded_lines(
             groups.setdefault(against or (finding.subject, alike), []).append(finding)
     for group in groups.values():
         if not group[0].checks:
-            yield _without_a_check(group, told)
+            yield _without_a_check(group, told, known)
         elif len(group) == 1 or len(group[0].checks) > 1:
-            yield from (line for finding in group for line in finding_lines(finding))
+            yield from (line for finding in group for line in finding_lines(finding, (), known))
         else:
-            yield from _one_contest(group, named)
+            yield from _one_contest(group, named, known)
 
 
-def _one_contest(group: Sequence[Finding], named: Collection[str]) -> Iterator[Line]:
+def _one_contest(group: Sequence[Finding], named: Collection[str], known: Known) -> Iterator[Line]:
     shown = [finding for finding in group if finding.observer in named or not _hopeless(finding)]
     if not shown and len({finding.checks[0].subject for finding in group}) > 1:
         shown = [max(group, key=lambda finding: finding.checks[0].margin)]
     others = ["Nobody else had a chance to notice."] if len(shown) < len(group) else []
     sums = {finding.checks[0].subject for finding in shown or group}
     if len(sums) > 1:
-        yield from (line for finding in shown for line in finding_lines(finding))
+        yield from (line for finding in shown for line in finding_lines(finding, (), known))
         yield from map(Line, others)
         return
     [total], first = sums, group[0].checks[0]
@@ -81,7 +88,7 @@ def _one_contest(group: Sequence[Finding], named: Collection[str]) -> Iterator[L
     for finding in shown:
         own = finding.checks[0].observer
         yield Line(
-            f"  against {finding.observer}: {sum_text(own)}: {_result(finding)}",
+            f"  against {finding.observer}: {sum_text(own)}: {_result(finding, known)}",
             unique(modifier.rule for modifier in own.side.modifiers),
             (finding.observer, finding.subject),
         )
@@ -93,6 +100,9 @@ def _hopeless(finding: Finding) -> bool:
     if len(finding.checks) != 1 or finding.now != finding.was or finding.checks[0].kind in ("bluff", "search"):
         return False
     [check] = finding.checks
+    if check.degree or finding.now in ("located", "seen"):
+        # A natural 1 or a missed DC can lose whatever the totals.
+        return False
     own, theirs = check.observer.face, check.subject.face
     luck = max(FACES) - own if own is not None else (theirs or min(FACES)) - min(FACES)
     return check.margin + luck < check.needed
@@ -106,18 +116,34 @@ def _knows(finding: Finding, several: bool = False) -> str:
     return knowledge_text(finding.now, finding.subject, finding.bearing, finding.last_known, several)
 
 
-def _result(finding: Finding) -> str:
+def _state(finding: Finding, observers: str, known: Known) -> str:
+    return state_text(known, finding.now, finding.subject, observers, finding.last_known, finding.now != finding.was)
+
+
+def _result(finding: Finding, known: Known) -> str:
     result = f"{finding.reason.why if finding.reason else 'no change'}."
+    if degree := finding.checks[-1].degree:
+        result = f"{degree}{_natural(finding.checks[-1])}: {result}"
+    if known:
+        return f"{result} {_state(finding, finding.observer, known)}."
     if _had_noticed(finding):
         return f"{result} {finding.observer} had already noticed, and {_knows(finding)}."
     return f"{result} {finding.observer} now {_knows(finding)}." if finding.now != finding.was else result
 
 
-def _without_a_check(group: Sequence[Finding], told: Collection[Reason]) -> Line:
+def _natural(check: Check) -> str:
+    face = check.observer.face if check.subject.face is None else check.subject.face
+    return f" (natural {face})" if face in (FACES[0], FACES[-1]) else ""
+
+
+def _without_a_check(group: Sequence[Finding], told: Collection[Reason], known: Known) -> Line:
     finding, several = group[0], len(group) > 1
     observers, reason = listed(finding.observer for finding in group), finding.reason
     pair = None if several else (finding.observer, finding.subject)
-    if reason == IN_EARSHOT and _had_noticed(finding):
+    if known:
+        why = f": {reason.why}" if reason and reason != IN_SIGHT and reason not in told else ""
+        text = f"{_state(finding, observers, known)}{why}."
+    elif reason == IN_EARSHOT and _had_noticed(finding):
         text = f"{observers} {'lose' if several else 'loses'} sight of {finding.subject}, who is still in earshot."
     else:
         already = "had already noticed, and " if _had_noticed(finding) and reason != IN_SIGHT else ""

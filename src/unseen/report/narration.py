@@ -18,33 +18,36 @@ from unseen.rules.ruleset import Ruleset
 WORDS = {"seen": "seen by", "located": "located by", "direction": "direction known to", "suspects": "suspected by"}
 
 
-def heading(ruling: Ruling) -> str:
+def heading(ruling: Ruling, rules: Ruleset | None = None) -> str:
     note = f" ({ruling.step.note})" if ruling.step.note else ""
-    return f"{step_text(ruling.step)}{note}"
+    return f"{step_text(ruling.step, rules.game if rules else None)}{note}"
 
 
 def narrate(rules: Ruleset, ruling: Ruling, everything: bool = False) -> list[str]:
     """The heading, and the lines indented under it. Only `everything` gives each pair a line of its own."""
-    return [heading(ruling), *(f"  {line}" for line in lines(rules, ruling, folded=not everything))]
+    return [heading(ruling, rules), *(f"  {line}" for line in lines(rules, ruling, folded=not everything))]
 
 
 def lines(rules: Ruleset, ruling: Ruling, folded: bool = False) -> list[Line]:
     if ruling.refused:
         return [Line(f"Refused: {ruling.refused.why}.", (ruling.refused.rule,))]
     checked = {check.subject.side.who for check in ruling.checks if check.kind in ("stealth", "search")}
-    events = [e for e in ruling.events if not (isinstance(e, Rolled) and e.stealth.side.who in checked)]
+    events = [
+        e for e in ruling.events if not (isinstance(e, Rolled) and not e.pooled and e.stealth.side.who in checked)
+    ]
     told = {event.reason for event in events if isinstance(event, Remark)}
     named = {*ruling.step.dice, *(modifier.who for modifier in ruling.step.modifiers)}
     rolled = [event.stealth.side.who for event in ruling.events if isinstance(event, Rolled)]
     doers = {*ruling.after.world.named(ruling.step.who), *rolled}
+    known = rules.game.words.get("known", {})
     found: list[Line] = []
     for _, alike in groupby(events, type):
         run = list(alike)
         findings = [event for event in run if isinstance(event, Finding)]
         if folded:
-            found += folded_lines(findings, told, named, doers)
+            found += folded_lines(findings, told, named, doers, known)
         else:
-            found += [line for finding in findings for line in finding_lines(finding, told)]
+            found += [line for finding in findings for line in finding_lines(finding, told, known)]
         found += [line for event in run for line in _event_lines(rules, ruling, event)]
     found += _gains(rules, ruling)
     found += _threats(rules, ruling)
@@ -66,9 +69,11 @@ def _event_lines(rules: Ruleset, ruling: Ruling, event: Event) -> Iterator[Line]
         case Swung(who, _, opened):
             if ruling.step.do not in ("open", "close"):
                 yield Line(f"{who} {'opens' if opened else 'closes'} a door.", ("all.patrols",))
-        case Rolled(stealth):
+        case Rolled(stealth, pooled):
             cited = unique(["all.standing-total", *(modifier.rule for modifier in stealth.side.modifiers)])
-            yield Line(f"{stealth.side.who}: {sum_text(stealth)}, which no foe checks against.", cited)
+            yield Line(
+                f"{stealth.side.who}: {sum_text(stealth)}{'' if pooled else ', which no foe checks against'}.", cited
+            )
         case Attacked(attack):
             yield from _attack_lines(rules, attack)
 
@@ -80,6 +85,10 @@ def _attack_lines(rules: Ruleset, attack: Attack) -> Iterator[Line]:
         yield Line(f"{attack.attacker} has to pick a square{where}.{right[attack.there]}", ("all.guessing",))
     edge = rules.game.edge_name if attack.edge else "no benefit from being unseen"
     parts = [f"{edge} ({attack.reason.why})" if attack.reason else edge]
+    if attack.roll and not (attack.edge and attack.roll.better):
+        parts.append(f"rolled with {attack.roll.name} ({attack.roll.why})")
+    elif attack.cancelled:
+        parts.append("advantage and disadvantage cancel")
     if attack.sneak_attack:
         parts.append("can be a sneak attack")
     if attack.modifiers:
@@ -87,7 +96,7 @@ def _attack_lines(rules: Ruleset, attack: Attack) -> Iterator[Line]:
         parts.append(f"{signed(attack.modifier)} to hit ({why})")
     if attack.miss:
         parts.append(f"{attack.miss_chance}% to miss ({attack.miss.why})")
-    cited = unique(part.rule for part in (attack.reason, *attack.modifiers, attack.miss) if part)
+    cited = unique(part.rule for part in (attack.reason, attack.roll, *attack.modifiers, attack.miss) if part)
     yield Line(f"The attack: {'; '.join(parts)}.", cited)
 
 
@@ -99,7 +108,8 @@ def _gains(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
             earlier = before.hidden_from(name) if name in before.world.tokens else []
             if not set(foes) <= set(earlier):
                 whom = "every foe" if len(foes) == len(after.world.foes(name)) > 1 else listed(foes)
-                yield Line(f"{name} is hidden from {whom}: {gains.why}.", (gains.rule,))
+                hidden = "hidden from" if rules.total_stands else "unobserved by"
+                yield Line(f"{name} is {hidden} {whom}: {gains.why}.", (gains.rule,))
 
 
 def _threats(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
@@ -122,19 +132,28 @@ def _threats(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
                 )
 
 
-def summary(state: State) -> list[str]:
+def summary(state: State, rules: Ruleset | None = None) -> list[str]:
     """Who knows what of each creature, leaving out those that no foe knows of and that are not hiding."""
-    found = []
+    found, words = [], WORDS | (rules.game.words.get("known", {}) if rules else {})
     for token in state.world.in_play():
         by_awareness: dict[str, list[str]] = {}
         for foe in state.world.foes(token.name):
             by_awareness.setdefault(state.memory(foe, token.name).awareness, []).append(foe)
         known = [
-            f"{WORDS[word]} {listed(by_awareness[word])}"
+            f"{words[word]} {listed(by_awareness[word])}"
             for word in reversed(AWARENESS)
             if word in by_awareness and word != "unaware"
         ]
         if known or token.hiding:
-            hiding = f" (hiding, Stealth {state.stealth(token.name)})" if token.hiding else ""
+            hiding = _hiding_text(state, token.name, rules)
             found.append(f"{token.name}{hiding}: {'; '.join(known) or 'no foe knows that it is there'}")
     return found
+
+
+def _hiding_text(state: State, name: str, rules: Ruleset | None) -> str:
+    standing, stealth = state.world.tokens[name].standing, state.stealth(name)
+    if standing is None or stealth is None:
+        return ""
+    if standing.dc and stealth < standing.dc.value:
+        return f" (not hidden: Stealth {stealth} against DC {standing.dc.value})"
+    return f" (hiding, Stealth {stealth})" if rules is None or rules.total_stands else " (hiding)"

@@ -1,6 +1,6 @@
 """Small pieces of English: lists, sums, steps and states of awareness."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from unseen.engine.courses import square_text
 from unseen.engine.events import Check, Sum
@@ -8,7 +8,7 @@ from unseen.model.awareness import Awareness
 from unseen.model.distance import FEET_PER_SQUARE
 from unseen.model.map import Square
 from unseen.model.step import Step, Verb
-from unseen.rules.book import Modifier
+from unseen.rules.book import BaseGame, Modifier
 from unseen.rules.memory import Bearing
 
 QUADRANTS = {"N": "north", "E": "east", "S": "south", "W": "west"}
@@ -20,6 +20,7 @@ DOES: dict[Verb, tuple[str, str]] = {
     "search": ("searches", "search"),
     "point_out": ("points out", "point out"),
     "divert": ("makes a diversion", "make a diversion"),
+    "take_cover": ("takes cover", "take cover"),
     "attack": ("attacks", "attack"),
     "snipe": ("snipes at", "snipe at"),
     "speak": ("speaks", "speak"),
@@ -63,13 +64,21 @@ def term(value: int, why: str = "") -> str:
     return f"{'−' if value < 0 else '+'} {abs(value)} {why}".rstrip()
 
 
+def face_text(part: Sum) -> str:
+    """With how it was come by: "17 (rolled 17 and 4, advantage for keen senses)"."""
+    edge = part.edge and f"{part.edge.name} for {part.edge.why}"
+    thrown = part.faces and f"rolled {listed(map(str, part.faces))}"
+    how = ", ".join(text for text in (thrown, edge) if text)
+    return f"{part.face} ({how})" if how else str(part.face)
+
+
 def sum_text(part: Sum) -> str:
     """As a GM would read it aloud: "Perception 15 + 1 − 2 squeaky door = 14"."""
     side, modifiers = part.side, part.side.modifiers
     if side.skill == "DC":
         start, modifiers = [number(modifiers[0].value), modifiers[0].why], modifiers[1:]
     else:
-        start = [number(side.base)] if part.face is None else [str(part.face), term(side.base)]
+        start = [number(side.base)] if part.face is None else [face_text(part), term(side.base)]
     terms = [term(modifier.value, modifier.why) for modifier in modifiers]
     plain = part.face is None and not terms
     raised = ", the least it can be" if part.total != side.bonus + (part.face or 0) else ""
@@ -100,6 +109,15 @@ def knowledge_text(
     return f"{knows} {subject}"
 
 
+def state_text(
+    known: Mapping[str, str], awareness: Awareness, subject: str, observers: str, last_known: Square | None, now: bool
+) -> str:
+    """The same in a game that names the subject's state, as in "rogue is now hidden from guard, at [3, 1]"."""
+    at = square_text(last_known) if last_known and awareness != "seen" else None
+    where = "" if at is None else f", at {at}" if awareness == "located" else f" (last known at {at})"
+    return f"{subject} is {'now ' * now}{known[awareness]} {observers}{where}"
+
+
 def bearing_text(bearing: Bearing | None) -> str:
     if bearing is None:
         return ""
@@ -108,8 +126,8 @@ def bearing_text(bearing: Bearing | None) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def step_text(step: Step) -> str:
-    """A step as a short sentence, without its full stop."""
+def step_text(step: Step, game: BaseGame | None = None) -> str:
+    """A step as a short sentence, without its full stop. Given a game, it uses that game's names for actions."""
     if step.do == "end_round":
         return "The round ends"
     if step.do == "encounter":
@@ -117,6 +135,9 @@ def step_text(step: Step) -> str:
     if step.do in EDITS:
         return _edit_text(step)
     does = VOLUMES.get(step.volume, DOES[step.do])[len(step.who) > 1]
+    own = game.words.get("do" if len(step.who) > 1 else "does", {}) if game else {}
+    named_step = step.pace == "step" and step.do in ("move", "sneak") and not step.reroll and "step" in own
+    does = own.get("step" if named_step else step.do, does)
     words = [listed(step.who) if step.who else "The GM", does]
     if step.target:
         words.append(f"at {step.target}" if step.do == "cast" else step.target)
@@ -132,8 +153,9 @@ def step_text(step: Step) -> str:
         (step.behind, f"behind {step.behind}"),
         (step.under, f"under {step.under}"),
         (step.pace == "run", "at a run"),
-        (step.pace == "step", "by a 5-foot step"),
+        (step.pace == "step" and not named_step, "by a 5-foot step"),
         (step.noisy, "noisily"),
+        (step.group_check, "as a group"),
         (step.again, "again"),
         (step.reaction, "out of turn"),
     )

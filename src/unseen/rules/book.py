@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from unseen.model.awareness import Cover
+from unseen.model.awareness import Concealment, Cover
 from unseen.model.creature import Size
 from unseen.model.distance import Diagonals
 from unseen.model.house import HouseRules
@@ -86,6 +86,22 @@ class BaseGame(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     passive_name: str
     insight_name: str
     edge_name: str
+    # Thick fog, from a neighbour and from anyone else.
+    fog: tuple[Concealment, Concealment] = ("partial", "total")
+    # Darkvision makes darkness dim, rather than bright.
+    darkvision_dims: bool = False
+    # There is cover only where the line from centre to centre is blocked.
+    centre_cover: bool = False
+    # A turn's movement is a budget, to be spent in any number of steps.
+    splits_movement: bool = False
+    # What can be done out of turn, besides a free search and a reaction.
+    interrupts: tuple[Verb, ...] = ("point_out", "speak", "save")
+    takes_10: bool = True
+    # The game's own words, by topic (awareness, cover, concealment, verb, action, skill, odds) and then our word.
+    words: dict[str, dict[str, str]] = {}
+
+    def word(self, topic: str, ours: str) -> str:
+        return self.words.get(topic, {}).get(ours, ours)
 
 
 class Rulebook(Struct, frozen=True):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from unseen.model.awareness import Awareness
 from unseen.model.step import Action
 from unseen.rules.book import Modifier, Reason
-from unseen.rules.contest import STANDING, Contest, Die, Outcome, Side, Verdict, contest, total
+from unseen.rules.contest import STANDING, Contest, Die, Outcome, Side, Verdict, contest, total, with_least_face
 from unseen.rules.facts import Occasion, Watch
 from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Modifiers, Ruleset
@@ -77,6 +77,7 @@ def perception_side(rules: Ruleset, watch: Watch, sums: list[Modifier], die: Die
     eyes = watch.observer.creature
     terms = (*sums, *watch.moment.circumstances.get(eyes.name, ()))
     if die is not None:
+        die, terms = rules.as_rolled(die, terms)
         return Side(eyes.name, "Perception", eyes.perception, terms, die)
     passive = 10 + eyes.perception if eyes.passive is None else eyes.passive
     return Side(eyes.name, rules.game.passive_name, passive, terms)
@@ -124,7 +125,7 @@ def against_standing(
         (margin, learning(watch, missed, awareness, index))
         for margin, awareness in rules.bands(watch.views[index], occasion, action)
     ]
-    return contest(
+    check = contest(
         "search" if occasion == "search" else "stealth",
         stealth_side(watch, sums[0]),
         perception_side(rules, watch, sums[1], die),
@@ -132,6 +133,13 @@ def against_standing(
         Outcome(missed, UNNOTICED),
         rule,
         keeps_face=keeps_face,
+    )
+    standing = watch.subject.standing
+    if standing is None or standing.dc is None:
+        return check
+    short = Reason(f"short of DC {standing.dc.value}, and so not hidden", standing.dc.rule)
+    return with_least_face(
+        check, standing.least_face or 0, Outcome(learning(watch, missed, "located", index).memory, short)
     )
 
 

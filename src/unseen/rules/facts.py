@@ -5,10 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from unseen.model.awareness import Awareness
+from unseen.model.creature import Creature
 from unseen.model.map import Square
 from unseen.model.scene import Setting
 from unseen.model.step import Action, AttackKind, Step, Verb
 from unseen.rules.book import Modifier, Reason
+from unseen.rules.dice import Edge
 from unseen.rules.memory import Bearing, Memory, Quadrant
 from unseen.rules.token import Place, Shelter, Token
 from unseen.rules.view import View
@@ -53,6 +56,7 @@ class Deed(Struct, frozen=True):
     round: int = 1
     # Its Hide in Plain Sight works where it stands, against some foe.
     plain_sight: bool = False
+    combat: bool = False
 
     @property
     def runs(self) -> bool:
@@ -81,6 +85,12 @@ class Effort(Struct, frozen=True):
     shelter: Shelter | None = None
     # The exploring option keeps the die of the last check.
     same_die: bool = False
+    # Those from whom it was not yet hidden judge the check at the last square only.
+    on_arrival: bool = False
+    # A total below this hides it from nobody.
+    dc: Modifier | None = None
+    # With `keep`: a creature that was not hiding now is, on this total and with no roll.
+    assumes: int | None = None
 
 
 KEEP = Effort("keep")
@@ -91,6 +101,8 @@ class Moment(Struct, frozen=True):
     round: int
     # The GM's modifiers for this step.
     circumstances: Mapping[str, tuple[Modifier, ...]]
+    # And the GM's advantage and disadvantage.
+    edges: Mapping[str, tuple[Edge, ...]] = {}
 
 
 class Watch(Struct, frozen=True):
@@ -152,6 +164,12 @@ class Aim(Struct, frozen=True):
     # What the target remembers of the attacker, and of each of its foes.
     memory: Memory
     grudges: Sequence[tuple[Token, Memory]]
+    # What the attacker knows of the target.
+    knows: Awareness = "seen"
+    # The creatures that the line from centre to centre passes through.
+    in_the_way: Sequence[Creature] = ()
+    # The GM's advantage and disadvantage for the attacker.
+    edges: tuple[Edge, ...] = ()
 
     @property
     def hidden(self) -> bool:
@@ -185,6 +203,9 @@ class Attack(Struct, frozen=True):
     square: Square | None = None
     # Whether the target is on the guessed square; None when nothing says.
     there: bool | None = None
+    # Whether the attack roll is two dice, once everything has cancelled out.
+    roll: Edge | None = None
+    cancelled: bool = False
 
     @property
     def modifier(self) -> int:

@@ -46,6 +46,8 @@ class Memory(Struct, frozen=True):
     caught_in: int | None = None
     # A sleeper's check succeeded, and it is about to wake.
     roused: bool = False
+    # The round in which the subject last tried a diversion on it, in games where that makes it wary.
+    tricked_in: int | None = None
 
     @property
     def noticed(self) -> bool:
@@ -63,6 +65,12 @@ class Memory(Struct, frozen=True):
 
     def has_not_noticed(self) -> bool:
         return not self.noticed
+
+    def has_seen(self) -> bool:
+        return self.awareness == "seen"
+
+    def has_not_seen(self) -> bool:
+        return self.awareness != "seen"
 
     def is_aware(self) -> bool:
         return self.aware

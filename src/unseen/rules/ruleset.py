@@ -1,18 +1,20 @@
 """The questions that the engine asks of a ruleset. The answers given here are those that most games share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
-from unseen.model.awareness import Awareness
+from unseen.model.awareness import Awareness, Cover
 from unseen.model.creature import Creature, Size
 from unseen.model.scene import Option
 from unseen.model.step import Action, Step, Verb
 from unseen.rules.book import Modifier, Reason, Rulebook
-from unseen.rules.contest import Contest, Verdict
-from unseen.rules.facts import Aim, Ask, Attack, Deed, Effort, Occasion, Threat, Watch
+from unseen.rules.contest import Contest, Outcome, Verdict
+from unseen.rules.dice import FACES, STEALTH, Die, Edge
+from unseen.rules.facts import Aim, Ask, Attack, Deed, Effort, Occasion, Question, Threat, Watch
 from unseen.rules.memory import Memory
-from unseen.rules.token import Cost, Token
+from unseen.rules.token import Cost, Standing, Token, TravelPace
 from unseen.rules.view import View
 
 # Modifiers to the subject's side of a check, and to the observer's.
@@ -42,6 +44,22 @@ class Ruleset(ABC):
     swings_at_last_known = True
     # The rule that a diversion falls under; None if the game has none.
     diversion_rule: str | None = None
+    # Whether the `hide` straight after a diversion is part of it, and so free.
+    diversion_hides = True
+    # The rule by which an attack ends plain invisibility.
+    invisibility_rule = "pf.invisibility"
+    # The rule for group checks; None if the game has none.
+    group_rule: str | None = None
+    # The rule by which one foe's finding a hider ends its hiding from all; None if each must find it for itself.
+    found_by_one: str | None = None
+    # Whether a `sneak` is hidden or not by who watches where it ends.
+    hides_on_arrival = False
+    # Whether foes go on checking against a Stealth roll after the step in which it was made.
+    total_stands = True
+    # Whether a natural 1 or 20 moves a result by a degree.
+    naturals = False
+    # The least awareness of a foe that a creature is not hidden from.
+    found_at: Literal["located", "seen"] = "located"
 
     def __init__(self, book: Rulebook, options: Mapping[str, Option], counted: Mapping[Size, int]) -> None:
         self.book, self.game, self.numbers = book, book.game, book.numbers
@@ -55,6 +73,20 @@ class Ruleset(ABC):
 
     def number(self, name: str) -> int:
         return self.numbers[name].value
+
+    @property
+    def noticing(self) -> Awareness:
+        """The least awareness that odds, heat maps and routes count as noticing."""
+        return self.found_at
+
+    @property
+    def noticed(self) -> Question:
+        return Memory.has_seen if self.noticing == "seen" else Memory.has_noticed
+
+    @property
+    def fooled(self) -> Question:
+        """Whether a hider is still hidden from the owner of a memory."""
+        return Memory.has_not_seen if self.found_at == "seen" else Memory.has_not_noticed
 
     # Actions
 
@@ -70,6 +102,18 @@ class Ruleset(ABC):
     def farthest(self, deed: Deed) -> int:
         """The most squares of movement that this deed can spend."""
 
+    def has_room(self, deed: Deed) -> bool:
+        """Whether the turn has movement enough left, in games that split it."""
+        return True
+
+    def travel(self, step: Step) -> tuple[TravelPace | None, bool, float]:
+        """The pace if it matters to checks, whether the travel is stealthy, and its share of a day's usual miles."""
+        return None, step.stealthy, 0.5 if step.stealthy else 1
+
+    def surprised(self, memories: Sequence[Memory]) -> str | None:
+        """What befalls a creature that knows this much of its foes as an encounter begins."""
+        return None if any(memory.aware for memory in memories) else "is surprised"
+
     def forbids(self, deed: Deed, ask: Ask) -> Reason | None:
         """Why the deed is refused, if it is."""
         return None
@@ -83,10 +127,25 @@ class Ruleset(ABC):
         """The modifiers to a check made on the spot, outside any deed of the hider's."""
         return ()
 
+    def stealth_die(self, hider: Token, deed: Deed | None, given: Sequence[Edge]) -> Die:
+        """`given` is the GM's advantage and disadvantage."""
+        return STEALTH
+
+    def face_groups(self, standing: Standing) -> list[range]:
+        """Runs of faces of the Stealth die that differ in nothing but what they add."""
+        cuts = {FACES.start, FACES.stop, *((FACES[1], FACES[-1]) if self.naturals else ())}
+        if (least := standing.least_face) in FACES:
+            cuts.add(least)
+        return [range(*ends) for ends in pairwise(sorted(cuts))]
+
+    def watches(self, observer: Token, view: View) -> bool:
+        """Whether an observer has the creature in plain sight, as `Deed.watched` means it."""
+        return not view.covered
+
     def size_modifier(self, creature: Creature) -> list[Modifier]:
         counted = self.counted.get(creature.size, 0) if creature.stealth_before_size is None else 0
         value = self.game.sizes.get(creature.size, 0) - counted
-        rule = f"{self.name}.size" if f"{self.name}.size" in self.book.rules else "all.sheets"
+        rule = own if (own := self.book.id_of("size")) in self.book.rules else "all.sheets"
         return [Modifier(value, creature.size, rule)] if value else []
 
     @abstractmethod
@@ -103,6 +162,18 @@ class Ruleset(ABC):
 
     # The observer's side
 
+    def acuity(self, nose: Creature, body: Creature, sense: str, usual: Awareness) -> Awareness:
+        """What a special sense that reaches the subject gives with no check."""
+        return usual
+
+    def taking_cover(self, cover: Cover, near_some: bool) -> Cover:
+        """The cover of a creature that has taken cover."""
+        return cover
+
+    def as_rolled(self, die: Die, terms: tuple[Modifier, ...]) -> tuple[Die, tuple[Modifier, ...]]:
+        """The die and modifiers of a Perception roll, given those of the passive score."""
+        return die, terms
+
     def range_modifiers(self, view: View) -> Modifiers:
         """What distance does to a check. No other check-time rule may tell apart distances beyond two squares."""
         return [], []
@@ -112,8 +183,11 @@ class Ruleset(ABC):
         """Whatever else depends on the observer, worked out afresh at each check."""
 
     def bands(self, view: View, occasion: Occasion, action: Action | None) -> Bands:
-        tie = self.options["search-tie" if occasion == "search" else "reactive-tie"]
-        return [(0 if tie == "observer" else 1, "located")]
+        return [(self.tie(occasion), "located")]
+
+    def tie(self, occasion: Occasion) -> int:
+        """The least margin with which an observer wins."""
+        return 0 if self.options["search-tie" if occasion == "search" else "reactive-tie"] == "observer" else 1
 
     def better_view(self, watch: Watch) -> Reason | None:
         """Why someone else's doing gives this observer a new roll, if it does."""
@@ -137,6 +211,24 @@ class Ruleset(ABC):
 
     def diverted(self, watch: Watch, memory: Memory) -> Memory | None:
         """The observer's memory if a Bluff fools it, or None if it cannot be bluffed from here."""
+        return None
+
+    # Where no total stands, hiding is a condition, and the game gives its own verdicts.
+
+    def judged(self, deed: Deed, effort: Effort, watch: Watch, memory: Memory) -> Verdict | None:
+        """On the deed of a creature that is hiding after it. With None, the observer perceives it openly."""
+        return None
+
+    def reviewed(self, watch: Watch, memory: Memory) -> Outcome:
+        """On a hider whom the observer has not found, after anything but its own deed."""
+        return Outcome(memory)
+
+    def sought(self, deed: Deed, watch: Watch, memory: Memory) -> Verdict | None:
+        """On a search. None leaves it to the usual rule."""
+        return None
+
+    def bluffed(self, deed: Deed, watch: Watch, memory: Memory) -> Verdict | None:
+        """On a diversion. None leaves it to the usual rule."""
         return None
 
     # Attacks

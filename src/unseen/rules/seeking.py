@@ -17,6 +17,8 @@ def own_die(deed: Deed, purpose: str) -> Die:
 
 
 def search(rules: Ruleset, deed: Deed, watch: Watch, memory: Memory) -> Verdict:
+    if (own := rules.sought(deed, watch, memory)) is not None:
+        return own
     die, view = own_die(deed, "search"), watch.now
     if memory.noticed or not watch.subject.hiding:
         seen = follow(watch, memory)
@@ -29,7 +31,7 @@ def search(rules: Ruleset, deed: Deed, watch: Watch, memory: Memory) -> Verdict:
     missed = replace(memory, help=())
     if missed.compared is None:
         missed = as_compared(rules, watch, missed)
-    check = against_standing(rules, watch, missed, sums, "search", die, f"{rules.name}.search", action=deed.action)
+    check = against_standing(rules, watch, missed, sums, "search", die, rules.book.id_of("search"), action=deed.action)
     return rules.searching(deed, watch, missed, check)
 
 
@@ -38,6 +40,8 @@ def search_new_roll(rules: Ruleset, deed: Deed, watch: Watch, memory: Memory) ->
 
 
 def divert(rules: Ruleset, deed: Deed, watch: Watch, memory: Memory) -> Verdict:
+    if (own := rules.bluffed(deed, watch, memory)) is not None:
+        return own
     fooled = rules.diverted(watch, memory) if memory.aware and watch.observer.creature.awake else None
     rule = rules.diversion_rule
     if fooled is None or rule is None:

@@ -42,6 +42,8 @@ class Sighting(Struct, frozen=True):
     # 1 if the subject is upwind of the observer, -1 if it is downwind.
     upwind: int = 0
     own_spot: Spot | None = None
+    # The line from centre to centre is blocked. Worked out only for games whose cover goes by it.
+    centre_blocked: bool = False
 
 
 class Word(Struct, frozen=True):
@@ -60,9 +62,11 @@ def view_of(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting,
     eyes, body, spot = observer.creature, subject.creature, sighting.spot
     squares = sighting.squares if word.distance is None else word.distance
     cover = word.cover or _cover(rules, observer, subject, sighting)
+    if subject.taking_cover:
+        cover = rules.taking_cover(cover, sighting.blocked > 0 and not word.cover)
     solid = word.cover == "total" if word.cover else not sighting.effect
     light = _light(rules, eyes, spot, squares)
-    concealment, veil = _concealment(eyes, body, sighting, word, light, squares)
+    concealment, veil = _concealment(rules, eyes, body, sighting, word, light, squares)
     sense, sensed = _sense(rules, eyes, body, squares, solid, sighting.upwind)
     if sensed == "seen":
         concealment, veil = "none", None
@@ -82,6 +86,7 @@ def view_of(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting,
         camouflaged=favored and "camouflage" in body.traits,
         stealth_situation=_situation(body, "stealth", spot) if body.situations else None,
         perception_situation=_situation(eyes, "perception", sighting.own_spot) if sighting.own_spot else None,
+        terrain=spot.terrain,
     )
 
 
@@ -107,7 +112,10 @@ def _cover(rules: Ruleset, observer: Token, subject: Token, sighting: Sighting) 
         return "total"
     if sighting.spot.slit:
         return "superior"
-    cover = rules.game.cover[sighting.blocked]
+    blocked = sighting.blocked
+    if rules.game.centre_cover:
+        blocked = max(blocked, 1) if sighting.centre_blocked else 0
+    cover = rules.game.cover[blocked]
     if sighting.low and max(observer.creature.elevation, subject.creature.elevation) < 1:
         low: Cover = rules.game.ducking if subject.ducking else "normal"
         return max(cover, low, key=COVER.__getitem__)
@@ -120,12 +128,19 @@ def _light(rules: Ruleset, eyes: Creature, spot: Spot, squares: int | None) -> L
     if light == "normal" or light == "bright":
         return light
     if _within(max(senses.darkvision, senses.truesight), squares):
-        return "normal"
+        dims = light == "dark" and rules.game.darkvision_dims and not _within(senses.truesight, squares)
+        return "dim" if dims else "normal"
     return "normal" if light == "dim" and senses.low_light and not rules.game.low_light_doubles else light
 
 
 def _concealment(
-    eyes: Creature, body: Creature, sighting: Sighting, word: Word, light: LightLevel, squares: int | None
+    rules: Ruleset,
+    eyes: Creature,
+    body: Creature,
+    sighting: Sighting,
+    word: Word,
+    light: LightLevel,
+    squares: int | None,
 ) -> tuple[Concealment, Veil | None]:
     if not eyes.awake:
         return "total", "sleep"
@@ -138,7 +153,7 @@ def _concealment(
     if light == "dark":
         return "total", "darkness"
     if sighting.spot.fog or sighting.fogged:
-        return "partial" if squares is not None and squares <= 1 else "total", "fog"
+        return rules.game.fog[squares is None or squares > 1], "fog"
     if light == "dim":
         return "partial", "dim light"
     return ("partial", "foliage") if sighting.spot.foliage else ("none", None)
@@ -163,7 +178,7 @@ def _sense(
     else:
         return None, "unaware"
     # A sleeper's senses earn it a check and no more.
-    return sense, sensed if nose.awake else "unaware"
+    return sense, rules.acuity(nose, body, sense, sensed) if nose.awake else "unaware"
 
 
 def scent_range(rules: Ruleset, scent: float, body: Creature, upwind: int) -> float:

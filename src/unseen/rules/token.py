@@ -4,13 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from unseen.model.creature import Creature, Waypoint
+from unseen.model.awareness import Awareness
+from unseen.model.creature import Creature, Size, Waypoint
 from unseen.model.map import Square
 from unseen.model.step import Action, Verb
 from unseen.rules.book import Modifier, Slot
+from unseen.rules.dice import STEALTH, Die
 
 # A square, or without a map the number of moves made so far: each reaches a new square.
 Place = Square | int
+TravelPace = Literal["slow", "normal", "fast"]
 Cost = Action | Literal["step"]
 
 
@@ -18,6 +21,8 @@ class Shelter(Struct, frozen=True):
     how: Literal["behind", "under"]
     host: str
     unwilling: bool = False
+    # The host's, where it matters against each observer.
+    size: Size | None = None
 
 
 class Standing(Struct, frozen=True):
@@ -30,6 +35,18 @@ class Standing(Struct, frozen=True):
     # Who had the hider in plain sight during the turn in which it rolled.
     watched_by: frozenset[str] = frozenset()
     shelter: Shelter | None = None
+    die: Die = STEALTH
+    # A total below this hides it from nobody.
+    dc: Modifier | None = None
+    # The awareness at which a foe has found it.
+    until: Awareness = "located"
+
+    @property
+    def least_face(self) -> int | None:
+        """The face that the DC needs."""
+        if self.dc is None:
+            return None
+        return self.dc.value - self.base - sum(modifier.value for modifier in self.modifiers)
 
 
 class Turn(Struct, frozen=True):
@@ -52,6 +69,8 @@ class Turn(Struct, frozen=True):
     # These two last until its next turn starts.
     longest_move: int = 0
     ran: bool = False
+    # Squares of movement spent, in games that split a turn's movement.
+    walked: int = 0
 
     def has(self, do: Verb, cost: Cost) -> bool:
         return (do, cost) in self.done
@@ -79,6 +98,9 @@ class Token(Struct, frozen=True):
     travels_stealthily: bool = False
     this_round: frozenset[tuple[Verb, Cost]] = frozenset()
     has_diverted: bool = False
+    taking_cover: bool = False
+    # Until an encounter has begun, in games where the pace matters to checks.
+    travel_pace: TravelPace | None = None
 
     @property
     def name(self) -> str:

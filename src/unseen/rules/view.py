@@ -42,6 +42,8 @@ class View(Struct, frozen=True):
     # A sheet's situational totals that hold just now.
     stealth_situation: Situation | None = None
     perception_situation: Situation | None = None
+    # At the subject's square.
+    terrain: str | None = None
 
     @property
     def sight(self) -> bool:

@@ -13,6 +13,8 @@ from unseen.rules.sensing import FADED, fade, follow, smell
 
 EXPOSED = Reason("left with nothing to hide behind", "all.exposure")
 ENDED_EXPOSED = Reason("ended its turn with nothing to hide behind", "all.exposure")
+DIVERSION_OVER = Reason("the diversion ends with the turn", "all.exposure")
+BEGINS_HIDDEN = Reason("begins hidden", "all.start")
 SMELT = Reason("smelt", "all.scent")
 GONE = Reason("too far off for a check", "all.hearing")
 HEARD = Reason("heard, with nothing solid in between", "all.in-the-open")
@@ -26,9 +28,12 @@ def first_look(rules: Ruleset, watch: Watch, memory: Memory) -> Outcome:
         return follow(watch, memory)
     # It counts as having failed against the total, even if the GM goes on to rule what it knows.
     memory = as_compared(rules, watch, memory)
+    if not rules.total_stands:
+        found = rules.reviewed(watch, memory.lost())
+        return found if found.memory.noticed else Outcome(found.memory, BEGINS_HIDDEN)
     if view.pinpointed or not (view.covered or rules.shelters(watch, view, memory)):
         return follow(watch, memory)
-    return Outcome(smell(watch, memory.lost()), Reason("begins hidden", "all.start"))
+    return Outcome(smell(watch, memory.lost()), BEGINS_HIDDEN)
 
 
 def overruled(awareness: Awareness, watch: Watch, memory: Memory) -> Outcome:
@@ -42,7 +47,7 @@ def overruled(awareness: Awareness, watch: Watch, memory: Memory) -> Outcome:
 
 def after_deed(rules: Ruleset, deed: Deed, effort: Effort, watch: Watch, memory: Memory) -> Verdict:
     """What a foe makes of the subject's own deed."""
-    hidden = deed.actor.hiding and not memory.noticed
+    hidden = deed.actor.hiding and rules.fooled(memory)
     was = memory.awareness
     targeted = watch.observer.name in deed.targets
     memory = fade(watch, memory)
@@ -57,10 +62,12 @@ def after_deed(rules: Ruleset, deed: Deed, effort: Effort, watch: Watch, memory:
             memory = replace(memory, compared=None, kept_face=None)
     if not watch.subject.hiding:
         return _in_the_open(rules, deed, watch, memory, effort.reason if hidden else None)
+    if not rules.total_stands:
+        return rules.judged(deed, effort, watch, memory) or _in_the_open(rules, deed, watch, memory, None)
     if not hidden and not (effort.kind == "roll" and effort.starts):
         return _in_the_open(rules, deed, watch, memory, None)
 
-    first = len(watch.views) - 1 if rules.judged_at == "last" else 0
+    first = len(watch.views) - 1 if rules.judged_at == "last" or (effort.on_arrival and not hidden) else 0
     for view in watch.views[0 if hidden else first :]:
         if view.pinpointed:
             reason = Reason(f"no check can fool {view.sense}", "all.scent" if view.sense == "scent" else "all.senses")
@@ -136,6 +143,8 @@ def review(rules: Ruleset, watch: Watch, memory: Memory, occasion: Occasion = "e
     """Another look, because the observer moved or something about the two of them changed."""
     was = memory.awareness
     memory = fade(watch, memory)
+    if not rules.total_stands and watch.subject.hiding and rules.fooled(memory):
+        return rules.reviewed(watch, memory)
     if memory.noticed or not watch.subject.hiding:
         seen = follow(watch, memory)
         return Outcome(seen.memory, seen.reason or FADED)
@@ -157,11 +166,18 @@ def after_new_roll(rules: Ruleset, watch: Watch, memory: Memory) -> Verdict:
     return review(rules, watch, replace(memory, compared=None, kept_face=None, hid_by_diversion=False), "reactive")
 
 
+def given_away(watch: Watch, memory: Memory) -> Outcome:
+    """Someone else has found the subject, which has ended its hiding."""
+    return Outcome(memory) if memory.noticed else follow(watch, memory)
+
+
 def turn_ended(rules: Ruleset, watch: Watch, memory: Memory) -> Outcome:
     """The subject's turn is over, and with it any leave to stand in the open."""
+    if memory.diverted and not rules.total_stands:
+        return Outcome(follow(watch, replace(memory, diverted=False)).memory, DIVERSION_OVER)
     if memory.just_hid or memory.diverted:
         memory = replace(memory, just_hid=False, diverted=False)
-    if watch.subject.hiding and not memory.noticed and not rules.shelters(watch, watch.now, memory):
+    if watch.subject.hiding and rules.fooled(memory) and not rules.shelters(watch, watch.now, memory):
         return Outcome(follow(watch, memory).memory, ENDED_EXPOSED)
     return Outcome(memory)
 
@@ -171,7 +187,9 @@ def neighbour(rules: Ruleset, watch: Watch, memory: Memory) -> Verdict:
     if memory.noticed or not watch.now.perceivable:
         return Outcome(memory)
     sums = modifiers(rules, watch, watch.now, memory, "turn")
-    return against_standing(rules, watch, memory, sums, "turn", reactive_die(rules, watch), f"{rules.name}.adjacent")
+    return against_standing(
+        rules, watch, memory, sums, "turn", reactive_die(rules, watch), rules.book.id_of("adjacent")
+    )
 
 
 def bumped(watch: Watch, memory: Memory) -> Outcome:

@@ -36,6 +36,10 @@ class Rehearsal:
     def roll(self, stealth: Side, die: Die) -> None:
         self.rolls[stealth.who] = stealth
 
+    def pool(self, rolls: Sequence[tuple[Side, Die]]) -> int:
+        self.rolls |= {stealth.who: stealth for stealth, _ in rolls}
+        return 0
+
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
         return any(question(self._state.memory(*pair)) for pair in pairs)
 

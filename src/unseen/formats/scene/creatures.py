@@ -62,7 +62,8 @@ _TRAITS = words(
     word(
         Trait,
         {"invisibility": "invisible", "blind": "blinded", "deaf": "deafened", "sleeping": "asleep"}
-        | {"unconscious": "down", "dead": "down"},
+        | {"unconscious": "down", "dead": "down"}
+        | {"nimble escape": "cunning-action", "legendary sneak": "hide-in-plain-sight"},
     )
 )
 _POWERS = Table(None, dict.fromkeys(word(Eased).schema["enum"], INTEGER), "{whisper: -2}")

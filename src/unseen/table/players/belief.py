@@ -39,6 +39,8 @@ def believed(rules: Ruleset, belief: Token, creature: Creature, round: int, step
         target=DUMMY.name if step.do in ("attack", "snipe", "point_out") else None,
         **dict.fromkeys(("to", "path", "toward", "away_from", "behind", "under", "guess", "at")),
         modifiers=(),
+        advantage=(),
+        disadvantage=(),
         between=(),
     )
     try:

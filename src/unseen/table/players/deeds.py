@@ -26,7 +26,7 @@ from unseen.table.rehearsal import doers, rehearse
 
 VERBS: tuple[Verb, ...] = (
     "hide", "sneak", "move", "search", "point_out", "divert", "attack", "snipe", "speak", "cast", "save", "act",
-    "open", "close", "noise", "alarm", "ready", "end_turn",
+    "open", "close", "noise", "alarm", "ready", "take_cover", "end_turn",
 )  # fmt: skip
 PLAYER_KEYS = (
     "do", "who", "action", "to", "path", "squares", "toward", "away_from", "pace", "ground", "reroll", "noisy",

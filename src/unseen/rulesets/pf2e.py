@@ -1,0 +1,198 @@
+"""Pathfinder Second Edition, as Player Core has it."""
+
+from collections.abc import Sequence
+
+from unseen.model.awareness import COVER, Awareness, Cover
+from unseen.model.creature import SIZES, Creature
+from unseen.model.step import Action, Step, Verb
+from unseen.rules.book import Modifier, Reason
+from unseen.rules.checks import is_distracted, lost_senses
+from unseen.rules.contest import FACES, Outcome, Verdict
+from unseen.rules.facts import KEEP, Aim, Attack, Deed, Effort, Occasion, Threat, Watch
+from unseen.rules.memory import Memory
+from unseen.rules.ruleset import Bands, Modifiers, Ruleset
+from unseen.rules.sensing import follow
+from unseen.rules.token import Cost, Shelter
+from unseen.rules.view import View
+from unseen.rulesets import detection
+
+STEALTH_FROM = {"normal": "cover", "superior": "greater-cover", "total": "greater-cover"}
+AC_FROM = {"partial": "lesser-cover-ac", "normal": "cover-ac", "superior": "greater-cover-ac"}
+
+
+def _steps(deed: Deed) -> bool:
+    return deed.step.pace == "step" and deed.entered > 0
+
+
+def _speaks(deed: Deed) -> bool:
+    return deed.do == "alarm" or (deed.do == "speak" and not deed.whispers)
+
+
+class Rules(Ruleset):
+    judged_at = "last"
+    total_stands = False
+    naturals = True
+    found_at = "seen"
+    travels_hidden = True
+    diversion_rule = "pf2e.diversion"
+    diversion_hides = False
+    invisibility_rule = "pf2e.invisibility"
+
+    @property
+    def noticing(self) -> Awareness:
+        return "located" if self.options["noticed-at"] == "hidden" else "seen"
+
+    # Actions
+
+    def action(self, do: Verb, step: Step) -> Action:
+        return self.game.costs[do] if do == "point_out" else super().action(do, step)
+
+    def cost(self, deed: Deed) -> Cost:
+        two = (deed.attack and deed.entered) or (deed.do == "move" and deed.runs)
+        return "full" if two else deed.action
+
+    def farthest(self, deed: Deed) -> int:
+        creature = deed.actor.creature
+        if deed.step.pace == "step":
+            return min(creature.speed, 1)
+        if deed.do == "sneak":
+            return creature.speed if "swift-sneak" in creature.traits else creature.speed // 2
+        return creature.speed * (2 if deed.do == "move" and deed.runs else 1)
+
+    def surprised(self, memories: Sequence[Memory]) -> str | None:
+        return None
+
+    # The hider's side
+
+    def effort(self, deed: Deed) -> Effort:
+        step, hiding = deed.step, deed.actor.hiding
+        if deed.do == "divert":
+            return Effort("keep", assumes=10 + deed.actor.creature.stealth)
+        if deed.attack or step.noisy:
+            return Effort(
+                "end", Reason(f"{'an attack' if deed.attack else 'a noise'} ends hiding", "pf2e.staying-hidden")
+            )
+        if _steps(deed) and (deed.do == "move" or (hiding and not step.reroll)):
+            return Effort("keep", Reason("a Step needs no check", "pf2e.staying-hidden"))
+        if deed.do in ("hide", "sneak"):
+            host = deed.host if step.behind else None
+            shelter = Shelter("behind", host.name, size=host.creature.size) if host else None
+            initiative = (
+                Reason("its Stealth roll is its initiative too", "pf2e.travel") if step.do == "encounter" else None
+            )
+            return Effort("roll", initiative, shelter=shelter)
+        if deed.do in ("speak", "alarm", "save"):
+            return KEEP
+        if deed.fiddles or deed.do in ("search", "take_cover"):
+            if step.reroll and hiding:
+                return Effort("roll", starts=False)
+            if self.options["unobtrusive"]:
+                return KEEP
+        return Effort("end", Reason("anything but Hide, Sneak or Step ends hiding", "pf2e.staying-hidden"))
+
+    def attempt(self, deed: Deed, watch: Watch, memory: Memory, hidden: bool) -> Reason | Memory:
+        if deed.do == "sneak" and memory.awareness == "seen":
+            return Reason("was observed as it began, and must Hide before it can Sneak", "pf2e.sneak")
+        return memory
+
+    def shelters(self, watch: Watch, view: View, memory: Memory) -> bool:
+        return detection.sheltered(self, watch, view)
+
+    def judged(self, deed: Deed, effort: Effort, watch: Watch, memory: Memory) -> Verdict | None:
+        if deed.step.do == "encounter":
+            return detection.sneak(self, watch, memory, "pf2e.travel")
+        if deed.do == "hide":
+            return detection.hide(self, deed, watch, memory)
+        if isinstance(tried := self.attempt(deed, watch, memory, self.fooled(memory)), Reason):
+            return Outcome(follow(watch, memory).memory, tried, notable=True)
+        if deed.do == "divert" or memory.awareness == "seen":
+            return None
+        if effort.kind == "roll":
+            rule = "pf2e.sneak" if deed.do == "sneak" else "pf2e.staying-hidden"
+            return detection.sneak(self, watch, memory, rule, effort.starts)
+        return detection.speak(self, deed, watch, memory) if _speaks(deed) else self.reviewed(watch, memory)
+
+    def reviewed(self, watch: Watch, memory: Memory) -> Outcome:
+        return detection.reviewed(self, watch, memory)
+
+    def taking_cover(self, cover: Cover, near_some: bool) -> Cover:
+        if cover == "normal":
+            return "superior"
+        return "normal" if cover == "partial" or (cover == "none" and near_some) else cover
+
+    # The observer's side
+
+    def acuity(self, nose: Creature, body: Creature, sense: str, usual: Awareness) -> Awareness:
+        if "foil-senses" in body.traits:
+            return "unaware"
+        if f"precise-{sense}" in nose.traits:
+            return "seen"
+        if sense == "scent":
+            return "located" if "imprecise-scent" in nose.traits else "suspects"
+        return usual
+
+    def modifiers(self, watch: Watch, view: View, memory: Memory, occasion: Occasion) -> Modifiers:
+        cover = STEALTH_FROM.get(detection.cover_of(self, watch, view)) if occasion != "listen" else None
+        # These are status penalties, of which only the worst counts.
+        dulled = [self.numbers[trait] for trait in lost_senses(watch) if trait == "blinded"]
+        if "asleep" in watch.observer.creature.traits:
+            dulled.append(self.numbers["asleep"])
+        if is_distracted(watch, memory):
+            dulled.append(self.numbers["distracted"])
+        return [self.numbers[cover]] if cover else [], sorted(dulled, key=lambda penalty: penalty.value)[:1]
+
+    def bands(self, view: View, occasion: Occasion, action: Action | None) -> Bands:
+        observed: Bands = [(self.number("critical"), "seen")] if view.sees else []
+        return [*observed, (self.tie(occasion), "located")]
+
+    def sought(self, deed: Deed, watch: Watch, memory: Memory) -> Verdict | None:
+        return detection.seek(self, deed, watch, memory)
+
+    def told(self, deed: Deed, signal: Watch, watch: Watch, memory: Memory) -> Verdict:
+        return detection.point_out(self, signal, watch, memory)
+
+    def bluffed(self, deed: Deed, watch: Watch, memory: Memory) -> Verdict | None:
+        return detection.divert(self, deed, watch, memory)
+
+    # Attacks
+
+    def unseen_attacker(self, deed: Deed, watch: Watch) -> tuple[Awareness, Reason]:
+        return "located", Reason("the attack gives the square away", "pf2e.off-guard")
+
+    def stays_invisible(self, creature: Creature) -> bool:
+        return "greater-invisibility" in creature.traits
+
+    def attack(self, aim: Aim) -> Attack:
+        deed, reason = aim.deed, None
+        strikes_at_once = deed.do == "attack" and (not deed.entered or _steps(deed))
+        if deed.attack != "area" and aim.unseen:
+            reason = Reason("the target cannot observe the attacker", "pf2e.off-guard")
+        elif deed.attack != "area" and aim.target and strikes_at_once and aim.memory.awareness != "seen":
+            reason = Reason("unobserved as it Strikes", "pf2e.off-guard")
+        names = ("off-guard" if reason else None, AC_FROM.get(self._cover_from_attack(aim)))
+        sums = tuple(self.numbers[name] for name in names if name)
+        return Attack(reason is not None, reason, sums, self._flat_check(aim), sneak_attack=reason is not None)
+
+    def _cover_from_attack(self, aim: Aim) -> Cover:
+        sizes = [SIZES[token.creature.size] for token in (aim.deed.actor, aim.target) if token]
+        bodies: list[Cover] = [
+            "normal" if SIZES[body.size] - max(sizes) >= self.number("big-cover") else "partial"
+            for body in aim.in_the_way
+        ]
+        return max([aim.view.cover, *bodies], key=COVER.__getitem__)
+
+    def _flat_check(self, aim: Aim) -> Modifier | None:
+        """As the percentage that fails it."""
+        hidden = aim.guessing or aim.knows != "seen" or not aim.view.sees
+        if aim.deed.attack == "area" or not (hidden or aim.concealment == "partial"):
+            return None
+        dc = self.numbers["hidden-flat-check" if hidden else "concealed-flat-check"]
+        fails = min(max(dc.value - FACES[0], 0), len(FACES))
+        return Modifier(fails * 100 // len(FACES), f"DC {dc.value} {dc.why}", dc.rule)
+
+    def gains(self) -> Reason:
+        return Reason("they are off-guard to it, and need a flat check to target it", "pf2e.off-guard")
+
+    def threat(self, view: View, memory: Memory) -> Threat:
+        threatens = memory.noticed and not view.solid
+        return Threat(threatens, threatens, "pf2e.actions")

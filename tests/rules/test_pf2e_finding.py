@@ -1,0 +1,194 @@
+"""Finding and striking in Player Core. The thief has a Stealth DC of 16, and the sentry Perception +3."""
+
+from functools import partial
+
+import pytest
+
+from tests import duels
+from tests.duels import MATE, attack, checks, having, perception, refusal, rule
+
+duel = partial(duels.duel, "pf2e")
+
+
+def lurking(awareness="suspects", **keys):
+    return duel(**({"hiding": 30, "concealment": "partial", "awareness": awareness} | keys))
+
+
+@rule("pf2e.seek")
+@pytest.mark.parametrize(
+    ("was", "bonus", "die", "knows"),
+    [
+        ("suspects", 3, 12, "suspects"),
+        ("suspects", 3, 13, "located"),
+        ("unaware", 3, 13, "located"),
+        ("located", 3, 13, "seen"),
+        ("suspects", 10, 15, "located"),
+        ("suspects", 10, 16, "seen"),
+        ("suspects", 3, 20, "seen"),
+        ("suspects", 15, 1, "suspects"),
+    ],
+)
+def test_seek_is_against_the_stealth_dc_and_not_the_roll(was, bonus, die, knows):
+    game = lurking(was, sentry={"perception": bonus})
+    assert checks(game.sentry("search", die)) == [(16, die + bonus)] and game.knows == knows
+
+
+@rule("pf2e.seek")
+def test_cover_raises_the_dc_and_hearing_gives_only_hidden():
+    assert checks(lurking(cover="normal").sentry("search", 10)) == [(18, 13)]
+    game = lurking(concealment="total")
+    game.sentry("search", 20)
+    assert game.knows == "located"
+
+
+@rule("pf2e.seek")
+@pytest.mark.parametrize(
+    ("x", "keys", "knows"),
+    [(6, {}, "located"), (7, {}, "unaware"), (12, {"at": [9, 0]}, "located"), (5, {"at": [9, 0]}, "unaware")],
+)
+def test_seek_scans_an_area(x, keys, knows):
+    game = duel({"at": [x, 0]}, {"at": [0, 0]}, hiding=30, map="." * 13 + "\n", light="dim")
+    game.sentry("search", 15, **keys)
+    assert game.knows == knows
+
+
+def pointing(mate, **words):
+    game = lurking(others={"mate": MATE | mate})
+    game.gm(awareness="located")
+    if words:
+        game.act(None, "set", between=[{"observer": "mate", "subject": "sentry", **words}])
+    return game
+
+
+@rule("pf2e.point-out")
+@pytest.mark.parametrize(
+    ("mate", "words", "die", "knows"),
+    [
+        ({}, {}, 1, "located"),
+        ({}, {"concealment": "total"}, 20, "suspects"),
+        (having("deafened"), {}, 13, "located"),
+        (having("deafened"), {}, 12, "suspects"),
+    ],
+)
+def test_point_out_makes_it_hidden_to_allies_who_see_the_sign(mate, words, die, knows):
+    game = pointing(mate, **words)
+    game.sentry("point_out", target="thief", dice={"mate": die})
+    assert game.awareness("mate", "thief") == knows
+
+
+@rule("pf2e.point-out")
+def test_point_out_takes_an_action_and_a_known_square():
+    assert refusal(lurking().sentry("point_out", target="thief")) == "all.noticing"
+    game = pointing({})
+    for _ in range(4):
+        game.sentry("point_out", target="thief", action="free")
+    assert game.round == 2
+
+
+@rule("pf2e.diversion")
+@pytest.mark.parametrize(("die", "knows"), [(11, "located"), (10, "seen")])
+def test_a_diversion_hides_until_the_turn_ends(die, knows):
+    game = duel({"bluff": 2}, cover="normal")
+    assert checks(game.thief("divert", die)) == [(die + 2, 13)] and game.knows == knows
+    game.thief("end_turn")
+    assert game.knows == "seen"
+
+
+@rule("pf2e.diversion")
+@pytest.mark.parametrize(("do", "keys", "knows"), [("sneak", {"squares": 2}, "suspects"), ("hide", {}, "located")])
+def test_a_hide_or_sneak_makes_a_diversion_last(do, keys, knows):
+    game = duel()
+    game.thief("divert", 15)
+    game.thief(do, 15, cover="normal", **keys)
+    game.thief("end_turn")
+    assert game.knows == knows
+
+
+@rule("pf2e.diversion")
+def test_a_diversion_sets_up_one_strike():
+    game = duel()
+    game.thief("divert", 15)
+    assert [attack(game.thief("attack")) for _ in range(2)] == [(True, 2), (False, 0)]
+
+
+@rule("pf2e.diversion")
+@pytest.mark.parametrize(("rounds", "dc"), [(0, 17), (9, 17), (10, 13)])
+def test_foes_are_wary_for_a_minute_even_after_a_failure(rounds, dc):
+    game = duel()
+    game.thief("divert", 2)
+    for _ in range(rounds):
+        game.end_round()
+    assert perception(game.thief("divert", 10)) == dc
+
+
+@rule("pf2e.senses")
+@pytest.mark.parametrize(
+    ("sense", "traits", "knows"),
+    [
+        ("scent", [], "suspects"),
+        ("scent", ["imprecise-scent"], "located"),
+        ("scent", ["precise-scent"], "seen"),
+        ("tremorsense", [], "located"),
+        ("tremorsense", ["precise-tremorsense"], "seen"),
+        ("blindsense", [], "located"),
+        ("blindsight", [], "seen"),
+    ],
+)
+def test_a_sense_gives_what_its_acuity_allows_unless_it_is_foiled(sense, traits, knows):
+    sentry = {"senses": {sense: "30 ft"}, "traits": traits}
+    for thief, expected in ({}, knows), (having("foil-senses"), "unaware"):
+        game = duel(thief, sentry, hiding=30, light="dark", distance="1 sq")
+        game.thief("sneak", 19, squares=1)
+        assert game.knows == expected
+
+
+@rule("pf2e.senses")
+def test_a_vague_sense_cannot_seek():
+    game = duel(sentry={"senses": {"scent": "30 ft"}, "traits": ["deafened"]}, hiding=30, light="dark")
+    assert checks(game.sentry("search", 20)) == [] and game.knows == "suspects"
+
+
+@rule("pf2e.senses")
+@pytest.mark.parametrize(("plan", "knows"), [("S..T.", "located"), ("S.+T.", "unaware")])
+def test_hearing_finds_whoever_does_not_sneak(plan, knows):
+    # Through the door it is DC 10 against 13 − 5.
+    game = duel(plan=plan, light="dark")
+    game.thief("move", to=[4, 0])
+    assert game.knows == knows
+
+
+@rule("pf2e.senses")
+def test_speech_through_a_door_gives_the_square_and_never_a_mere_direction():
+    game = duel(plan="S.+T.", hiding=30)
+    assert checks(game.thief("speak")) == [(0, 8)] and game.knows == "located"
+
+
+@rule("pf2e.off-guard")
+@pytest.mark.parametrize(
+    ("do", "keys", "edge"),
+    [("attack", {}, True), ("attack", {"squares": 2}, False), ("attack", {"pace": "step"}, True), ("cast", {}, False)],
+)
+def test_only_a_strike_keeps_the_target_off_guard(do, keys, edge):
+    game = lurking("located")
+    assert attack(game.thief(do, target="sentry", **keys)) == (edge, 2 * edge) and game.knows == "seen"
+
+
+@rule("pf2e.off-guard")
+def test_one_that_stays_invisible_is_hidden_and_keeps_it_so():
+    game = lurking(thief=having("greater-invisibility"))
+    assert [attack(game.thief("attack")) for _ in range(2)] == [(True, 2)] * 2 and game.knows == "located"
+
+
+@rule("pf2e.flat-checks")
+@pytest.mark.parametrize(
+    ("knows", "kind", "miss", "guess"),
+    [
+        ("seen", "ranged", 20, False),
+        ("located", "ranged", 50, False),
+        ("suspects", "ranged", 50, True),
+        ("located", "area", 0, False),
+    ],
+)
+def test_flat_checks(knows, kind, miss, guess):
+    found = lurking(knows).sentry("attack", kind=kind).attack
+    assert (found.miss_chance, found.guess) == (miss, guess)
