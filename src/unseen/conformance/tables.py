@@ -30,9 +30,13 @@ PLAYER = Link("player", HIDER, "", (HIDER,))
 
 
 def _positions(scene: Scene) -> Iterator[Position]:
-    first = opening(scene, "Untitled scene", scene.seed or 0).position
-    yield first
-    yield from (action.position for action in scripted(first, scene))
+    """At the start, and after each step. One that is refused leaves the position as it was."""
+    position = opening(scene, "Untitled scene", scene.seed or 0).position
+    yield position
+    for step in scene.script:
+        for action in scripted(position, replace(scene, script=(step,))):
+            position = action.position
+        yield position
 
 
 def _without_map(state: State) -> State:
@@ -85,8 +89,9 @@ def no_leaks(trial: Trial) -> None:
         sides = {creature.side for creature in game.scene.creatures}
         plain = replace(game.scene, script=tuple(step for step in game.scene.script if sides.isdisjoint(step.who)))
         trial.scene = haunted = _haunted(plain)
-        for one, other in zip(_positions(plain), _positions(haunted), strict=False):
-            if _perceptible(one) != _perceptible(other):
+        for one, other in zip(_positions(plain), _positions(haunted), strict=True):
+            # The GM plays these steps, and may be refused one in only one of the games.
+            if one.number != other.number or _perceptible(one) != _perceptible(other):
                 break
             first, second = (json.encode(outlook(position, Seating(""), PLAYER).view) for position in (one, other))
             demand(first == second, f"After action {one.number} the lurker shows:\n{first!r}\n{second!r}")
