@@ -160,7 +160,8 @@ def _stretches(first: Array, last: Array) -> tuple[Array, Array]:
 
 def _sums(group: Array, values: Array, count: int) -> Array:
     """`np.bincount` for each row of values."""
-    return np.array([np.bincount(group, row, count) for row in values])
+    groups = group + np.arange(0, len(values) * count, count)[:, None]
+    return np.bincount(groups.ravel(), values.ravel(), len(values) * count).reshape(-1, count)
 
 
 def meets(p: Array, q: Array, a: Array, b: Array) -> tuple[Array, Array]:

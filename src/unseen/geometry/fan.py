@@ -81,6 +81,17 @@ class Fan:
         rows = slice(max(north, 0), min(south + 1, self.walls.height))
         return rows, slice(max(west, 0), min(east + 1, self.walls.width))
 
+    def in_plain_view(self, x: Array, y: Array) -> Array:
+        """Whether each of the points (x, y) is nearer to the first source than anything that could block it."""
+        source = complex(self.sources[0])
+        slot, depth = self._wedge_and_depth(x - source.real, y - source.imag)
+        return np.asarray(depth < np.minimum(self.clear_to, self.blocked_from).take(slot))
+
+    def _wedge_and_depth(self, dx: Array, dy: Array) -> tuple[Array, Array]:
+        wedge, depth = wedge_and_depth(dx, dy, self.count)
+        wedge[depth == 0] = self.count
+        return wedge.astype(np.intp), depth
+
     def trace(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
         """The lines to the points (x, y) that clean crossings block, shaped (source, target), and those left in doubt.
 
@@ -89,9 +100,7 @@ class Fan:
         """
         sources, faces = self.sources.astype(np.complex64)[:, None], self.faces
         dx, dy = x - sources.real, y - sources.imag
-        slot, depth = wedge_and_depth(dx, dy, self.count)
-        slot[depth == 0] = self.count
-        slot = slot.astype(np.intp)
+        slot, depth = self._wedge_and_depth(dx, dy)
         slot += np.arange(0, len(self.sizes), self.count + 1)[:, None]
         blocked = depth > self.blocked_from.take(slot)
         doubt = ((depth >= self.clear_to.take(slot)) > blocked).ravel().nonzero()[0]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unseen.geometry.blockers import Blockers
+from unseen.geometry.blockers import Blockers, Lattice
 from unseen.geometry.bundle import ALL, BITS, Bundle, pack
 from unseen.geometry.contact import OPAQUE, PARTIAL, Rays, judge
 from unseen.geometry.fan import BATCH, Fan, Window
-from unseen.geometry.plane import CENTRE, OUTWARD, Array, run_starts
+from unseen.geometry.plane import CENTRE, OUTWARD, UNIT, Array, run_starts
 
-# In a window of this many squares, it pays to trace the corners first and then only the centres that matter.
+# In a window of this many squares, it pays to find those in plain view first.
 MANY_SQUARES = 1500
 
 # Times a byte, this copies it into all four of a word.
@@ -36,42 +36,43 @@ def _trace(fan: Fan, blockers: Blockers, window: Window, every_line: bool) -> _T
     lattice, pulled = blockers.walls.lattice, blockers.pulled[0]
     use = lattice.use[:, window[0], window[1]].astype(np.intp)
     numbers = use >> 2
-    words = np.full(lattice.fixed + len(pulled), ALL * _EVERY_USE)
+    if not every_line and numbers[CENTRE].size >= MANY_SQUARES:
+        numbers = numbers.reshape(5, -1).compress(~_uncovered(fan, lattice, window, numbers).ravel(), axis=1)
+    wanted = np.zeros(lattice.fixed + len(pulled), bool)
+    wanted[numbers] = True
+    targets = wanted.nonzero()[0]
+    split = targets.searchsorted(lattice.fixed)
+    fixed, own = targets[:split], pulled.take(targets[split:] - lattice.fixed)
+    xs = np.concatenate((lattice.x.take(fixed), own.real), dtype=np.float32)
+    ys = np.concatenate((lattice.y.take(fixed), own.imag), dtype=np.float32)
+
+    # The points that are left out count as clear from the first corner alone.
+    words = np.full(len(wanted), (ALL - BITS[0]) * _EVERY_USE)
     contacts = []
+    for first in range(0, max(len(targets), 1), BATCH):
+        part = slice(first, first + BATCH)
+        crossed, line, wall = fan.trace(xs[part], ys[part])
+        words[targets[part]] = pack(crossed) * _EVERY_USE
+        source, target = np.divmod(line, crossed.shape[1])
+        contacts.append((source, target + first, wall))
+    source, target, wall = contacts[0] if len(contacts) == 1 else map(np.concatenate, zip(*contacts, strict=True))
+    end = xs.take(target) + ys.take(target) * np.complex128(1j)
+    return _Traced(use, words, source, targets.take(target), end, wall)
 
-    def trace(points: Array) -> None:
-        wanted = np.zeros(len(words), bool)
-        wanted[points] = True
-        targets = wanted.nonzero()[0]
-        for first in range(0, len(targets), BATCH):
-            batch = targets[first : first + BATCH]
-            split = batch.searchsorted(lattice.fixed)
-            fixed, own = batch[:split], pulled.take(batch[split:] - lattice.fixed)
-            xs = np.concatenate((lattice.x.take(fixed), own.real), dtype=np.float32)
-            ys = np.concatenate((lattice.y.take(fixed), own.imag), dtype=np.float32)
-            crossed, line, wall = fan.trace(xs, ys)
-            words[batch] = pack(crossed) * _EVERY_USE
-            source, target = np.divmod(line, len(batch))
-            contacts.append((source, batch.take(target), xs.take(target) + ys.take(target) * np.complex128(1j), wall))
 
-    if every_line or numbers[CENTRE].size < MANY_SQUARES:
-        trace(numbers)
-    else:
-        trace(numbers[:CENTRE])
-        seen = words != ALL * _EVERY_USE
-        for _, point, _, _ in contacts:
-            seen[point] = False
-        trace(numbers[CENTRE][~(seen.take(numbers[:CENTRE]).any(0) | blockers.walls.solid[window])])
-    return _Traced(
-        use, words, *(contacts[0] if len(contacts) == 1 else map(np.concatenate, zip(*contacts, strict=True)))
-    )
+def _uncovered(fan: Fan, lattice: Lattice, window: Window, numbers: Array) -> Array:
+    """The squares of a window with all four corners unmoved, and in plain view of the observer's first corner."""
+    y, x = (np.arange(part.start, part.stop + 1, dtype=np.float32) * UNIT for part in window)
+    plain = fan.in_plain_view(x, y[:, None])
+    plain = plain[:-1] & plain[1:]
+    return np.asarray(plain[:, :-1] & plain[:, 1:] & (np.maximum.reduce(numbers[:CENTRE]) < lattice.vertices))
 
 
 def around(blockers: Blockers, x: int, y: int, every_line: bool = False) -> tuple[Window, Bundle]:
     """The lines from one square to each square of a window, outside which all are blocked.
 
-    A centre adds nothing to the sight of a square with a corner in plain view. Unless `every_line` is wanted, the
-    lines to such a centre may be given as blocked.
+    Four clear lines from one corner settle both sight and cover. Unless `every_line` is wanted, the other lines to
+    such a square may be given wrongly.
     """
     walls, lattice = blockers.walls, blockers.walls.lattice
     sources, source_outward = blockers.points_of(x, y)

@@ -50,8 +50,7 @@ def _joined(first: Table, second: Table) -> Table:
 
 
 def wedge_and_depth(dx: Array, dy: Array, wedges: int) -> tuple[Array, Array]:
-    depth = abs(dx)
-    depth += abs(dy)
+    depth = abs(dx) + abs(dy)
     turn = dx / np.maximum(depth, 1)
     turn += 1
     np.copysign(turn, dy, out=turn)
