@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.table.scenes import DEAF, PASSAGE, foe, hero, passage, scene
+from unseen.rulesets import NAMES
 
 FIELD = {"width": 30, "height": 5}
 ACROSS = {"who": "rogue", "do": "move", "to": [12, 1]}
@@ -29,6 +30,23 @@ def test_a_long_trip_splits_into_actions_each_with_its_penalty(host, rules, stri
     assert ([leg["squares"] for leg in legs], [leg["penalty"] for leg in legs]) == (squares, penalties)
     assert gm.view()["history"]["at"] == 0
     assert gm.do("trips", trip)["played"] == len(squares) and at(gm, "rogue") == [14, 1]
+
+
+@pytest.mark.parametrize("rules", NAMES)
+def test_a_players_long_trip_arrives_under_every_ruleset(host, rules):
+    gm = host.lay(scene(FIELD, rules, rogue=hero(0, 1)))
+    for do, x in (("sneak", 2), ("sneak", 17), ("move", 3)):
+        gm.player("rogue").do("trips", {"step": {"who": "rogue", "do": do, "to": [x, 1]}})
+        assert at(gm, "rogue") == [x, 1]
+
+
+def test_where_only_being_seen_counts_as_noticed_being_heard_halts_nothing(host):
+    halts = {}
+    for rules in ("pf1", "pf2e"):
+        gm = host.lay(scene(FIELD, rules, light="dark", rogue=hero(0, 1, **DEAF), guard=foe(29, 1, perception=99)))
+        halts[rules] = gm.do("trips", {"step": ACROSS | {"to": [20, 1]}})["halted"]
+        assert gm.view()["awareness"]["guard"]["rogue"] == "located"
+    assert halts == {"pf1": True, "pf2e": False}
 
 
 def test_no_action_of_a_trip_ends_on_an_ally_and_a_group_keeps_the_pace_of_its_slowest(host):

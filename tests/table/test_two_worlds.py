@@ -1,8 +1,8 @@
 """A player gets the same bytes from two games that differ only in what that player does not know."""
 
+from itertools import accumulate
+
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.table.worlds import Differ, compare
@@ -15,17 +15,9 @@ from unseen.table.web import players, socket
 @pytest.mark.parametrize("mapped", [True, False])
 @pytest.mark.parametrize("rules", NAMES)
 def test_unperceived_foes_walls_and_lights_change_no_byte(host, twin, rules, mapped):
-    compared = []
-
-    @settings(
-        max_examples=2, derandomize=True, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck
-    )
-    @given(st.integers(0, 10**6))
-    def play(seed):
-        compared.append(compare([host, twin], seed, rules, mapped))
-
-    play()
-    assert sum(compared) >= 3, "the games parted too soon to show anything"
+    # Two games can part early, when the rogue truly finds a difference. Then another pair is played.
+    totals = accumulate(compare([host, twin], seed, rules, mapped) for seed in range(2, 10))
+    assert any(steps >= 8 for steps in totals), "the games parted too soon to show anything"
 
 
 def _a_count_of_foes(monkeypatch):

@@ -14,6 +14,7 @@ from unseen.model.creature import PARTY
 from unseen.model.map import Square
 from unseen.model.step import Step
 from unseen.report.narration import Line, heading, lines
+from unseen.rules.ruleset import Ruleset
 from unseen.table.players.learning import learnt, public_steps
 from unseen.table.position import Data, Grounds, Notice, Position
 
@@ -101,11 +102,11 @@ def played(
     entry = Entry(
         number,
         before.world.round,
-        title or "; ".join(map(heading, rulings)),
+        title or "; ".join(heading(ruling, rules) for ruling in rulings),
         by,
         tuple(Said(line.text, line.rules, line.pair) for line in said),
         tuple(Move(event.who, event.origin, event.path) for ruling in rulings for event in moves(ruling)),
-        tuple(sorted({notice for ruling in rulings for notice in newly_noticed(ruling)})),
+        tuple(sorted({notice for ruling in rulings for notice in newly_noticed(rules, ruling)})),
         alert,
     )
     return Action(now, entry, tuple(step_data(replace(r.step, dice=dict(r.dice))) for r in rulings))
@@ -121,14 +122,14 @@ def moves(ruling: Ruling) -> list[Moved]:
     return [event for event in ruling.events if isinstance(event, Moved)]
 
 
-def newly_noticed(ruling: Ruling) -> set[Notice]:
+def newly_noticed(rules: Ruleset, ruling: Ruling) -> set[Notice]:
     """Who came to notice whom, if only in passing. That the servants see the guards is no news."""
     found = set()
     for finding in ruling.findings:
         pair = (finding.observer, finding.subject)
         old, new = ruling.before.memory(*pair), ruling.after.memory(*pair)
-        glimpsed = new.last_known is not None and new.last_known != old.last_known
-        if not old.noticed and (new.noticed or glimpsed) and _matters(ruling.before, *pair):
+        glimpsed = not old.noticed and not new.noticed and new.last_known not in (None, old.last_known)
+        if not rules.noticed(old) and (rules.noticed(new) or glimpsed) and _matters(ruling.before, *pair):
             found.add(Notice(*pair))
     return found
 

@@ -27,10 +27,10 @@ def cut_short(position: Position, whole: Ruling, notices: Set[Notice]) -> Cut | 
     rules, state, done = position.rules, whole.before, list[Ruling]()
     patrols = whole.step.do == "end_round"
     for ruling in _patrols(rules, whole) if patrols else [whole]:
-        if found := newly_noticed(ruling) & notices:
+        if found := newly_noticed(rules, ruling) & notices:
             for shorter in _shorter(ruling):
                 part = play(rules, state, shorter)
-                if early := newly_noticed(part) & notices:
+                if early := newly_noticed(rules, part) & notices:
                     return Cut([*done, part], early, end_of(part))
             return Cut([*done, ruling], found, end_of(ruling)) if patrols else None
         done.append(ruling)

@@ -27,14 +27,14 @@ def trip(position: Position, steps: Sequence[Step], announced: frozenset[Notice]
         [ruling], later = ruled(position, [step]), steps[index + 1 :]
         if any(move.stopped_by for move in moves(ruling)) and step.do != "end_round":
             later = []
-        notices = newly_noticed(ruling) - announced
+        notices = newly_noticed(position.rules, ruling) - announced
         cut = cut_short(position, ruling, notices) if notices else None
         if cut:
             if step.do == "end_round":
                 # As far as the party knows, its turns have not ended: that they did would tell of the halt.
                 action = played(position, cut.rulings, "The patrols walk, and halt", known_as=[])
             else:
-                action = played(position, cut.rulings, f"{heading(cut.rulings[-1])}, and halts")
+                action = played(position, cut.rulings, f"{heading(cut.rulings[-1], position.rules)}, and halts")
             return [*actions, _halted(action, cut, steps[index:], [*_rest(ruling, cut), *later], announced)]
         action = played(position, [ruling])
         if notices and later:

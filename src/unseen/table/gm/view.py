@@ -15,6 +15,7 @@ from unseen.formats.scene.ground import ADDITIONS, WALL
 from unseen.model.creature import Creature
 from unseen.model.map import Map, Picture, Wall
 from unseen.report.data import awareness_data
+from unseen.rules.ruleset import Ruleset
 from unseen.table.gm.scenes import standing_words
 from unseen.table.halts import handle_of
 from unseen.table.players.sight import text_rows
@@ -52,7 +53,7 @@ def gm_view(table: Table) -> Data:
         "map": _map(setting.map) if setting.map else None,
         "doors": _doors(world.board) if setting.map else [],
         "light": _light(lighting(position.rules, world)) if setting.map else None,
-        "creatures": [_creature(position.state, name) for name in world.tokens],
+        "creatures": [_creature(position.rules, position.state, name) for name in world.tokens],
         "awareness": awareness_data(position.state),
         "rulings": _rulings(position),
         "order": position.order,
@@ -130,14 +131,14 @@ def _light(lights: Lighting) -> Raw:
     return _raw(text_rows(lights.levels() + ord("0")))
 
 
-def _creature(state: State, name: str) -> Data:
+def _creature(rules: Ruleset, state: State, name: str) -> Data:
     token = state.world.tokens[name]
     row, turn = state.memories.get(name, {}), token.turn
     return _sheet(token.creature) | {
         "hiding": token.hiding,
         "stealth_total": state.stealth(name),
         "hidden_from": state.hidden_from(name),
-        "noticed_by": sorted([foe for foe, memory in row.items() if memory.noticed]),
+        "noticed_by": sorted([foe for foe, memory in row.items() if rules.noticed(memory)]),
         "actions_left": [slot for slot in SLOTS if slot in turn.left] if turn.open else None,
     }
 

@@ -84,7 +84,9 @@ def carried_out(position: Position, outlook: Outlook, steps: Sequence[Step], by:
     for known in steps:
         step = replace(known, **meant(outlook, known))
         ruling, trouble = _as_far_as_it_goes(position, step)
-        rulings, title = ([], f"{step_text(step)}, to no effect") if ruling.refused else ([ruling], None)
+        rulings, title = (
+            ([], f"{step_text(step, position.rules.game)}, to no effect") if ruling.refused else ([ruling], None)
+        )
         alert = _alert(position, ruling) or (Alert(f"The player was not told: {trouble}.") if trouble else None)
         actions.append(played(position, rulings, title, by=by, known_as=[known], alert=alert))
         position = actions[-1].position
@@ -113,7 +115,7 @@ def _lesser(step: Step) -> Iterator[Step]:
 
 def _alert(position: Position, ruling: Ruling) -> Alert | None:
     movers = doers(ruling.before, ruling.step)
-    notices = {notice for notice in newly_noticed(ruling) if notice.subject in movers}
+    notices = {notice for notice in newly_noticed(position.rules, ruling) if notice.subject in movers}
     if not notices:
         return None
     cut = cut_short(position, ruling, notices)

@@ -111,7 +111,7 @@ def _after_deeds(
             # When a turn ends would give away the turns of those that it does not know of.
             if step.who and step.do != "end_turn":
                 knowledge = replace(knowledge, deeds=knowledge.deeds + 1)
-                texts.append(f"{step_text(replace(step, who=(label_of(creature),)))}.")
+                texts.append(f"{step_text(replace(step, who=(label_of(creature),)), rules.game)}.")
     return knowledge, texts
 
 

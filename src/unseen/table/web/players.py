@@ -70,7 +70,15 @@ def _acting(call: Call, data: Data, stride: int | None, split: bool) -> Change:
     if not sharing.approve:
         return Change({"refused": None, "waiting": False}, deeds.carried_out(table.position, looking, steps, link.name))
     path, names = tuple(square for step in steps for square in step.path or ()), deeds.meant(looking, steps[-1])
-    asked = Request(secrets.token_hex(4), link.id, step_text(steps[-1]), data, stride, path, tuple(names.values()))
+    asked = Request(
+        secrets.token_hex(4),
+        link.id,
+        step_text(steps[-1], table.position.rules.game),
+        data,
+        stride,
+        path,
+        tuple(names.values()),
+    )
     seating = without_request(table.seating, link)
     return Change({"refused": None, "waiting": True}, seating=replace(seating, requests=(*seating.requests, asked)))
 
