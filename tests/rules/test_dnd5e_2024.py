@@ -31,6 +31,16 @@ def test_a_failed_hide_that_nobody_saw_fools_nobody_later():
 
 
 @rule("dnd5e-2024.hide")
+@pytest.mark.parametrize(("die", "knows"), [(8, "seen"), (9, "unaware")])
+def test_a_failed_hide_is_not_heard_through_a_door_but_counts_once_it_opens(die, knows):
+    game = duel(plan="S+.T", light="dim")
+    game.thief("hide", die)
+    assert game.knows == "unaware"
+    game.sentry("open", at=[1, 0])
+    assert game.knows == knows
+
+
+@rule("dnd5e-2024.hide")
 @pytest.mark.parametrize(("passive", "faces"), [(5, 12), (14, 12), (15, 11), (20, 6)])
 def test_the_odds_and_the_heat_map_take_the_harder_of_the_dc_and_the_passive_score(passive, faces):
     script = [{"who": "thief", "do": "hide"}]

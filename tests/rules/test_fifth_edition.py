@@ -99,6 +99,13 @@ def test_a_passive_score_moves_by_five(rules, traits, passive):
 
 
 @rule("5e.advantage")
+@pytest.mark.parametrize(("light", "passive"), [("normal", 18), ("dim", 13), ("dark", 13)])
+def test_keen_sight_needs_sight(rules, light, passive):
+    game = duel(rules, sentry=having("keen-sight"), light=light, cover="superior")
+    assert perception(game.thief("hide", 12)) == passive
+
+
+@rule("5e.advantage")
 def test_a_search_rolls_two_dice_and_takes_no_five(rules):
     game = duel(rules, sentry=having("keen-senses"), hiding=20, cover="superior")
     assert checks(game.sentry("search", [3, 18])) == [(20, 21)]

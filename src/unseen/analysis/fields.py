@@ -77,8 +77,10 @@ def field_of(rules: Ruleset, world: World, lights: Lighting, observer: Token, su
     code = lights.spot_kinds(span, body.plain_sight == "near-dim-light").ravel()[squares].astype(np.intp)
     for part, count in (*zip(parts, (2, 2, 5, 2, 2), strict=True), (ears.heard, 2)):
         code = code * count + part
+    centred = None
     if rules.game.centre_cover:
-        code = code * 2 + centres.clear_from(board, here, span).ravel()[squares]
+        centred = centres.clear_from(board, here, span).ravel()[squares] | ~parts[0]
+        code = code * 2 + centred
     code = code * (len(reaches) + 1) + np.searchsorted(reaches, apart)
     if setting.wind and eyes.senses.scent:
         code = code * 3 + windward(setting.wind, here, x, y, span) + 1
@@ -88,9 +90,8 @@ def field_of(rules: Ruleset, world: World, lights: Lighting, observer: Token, su
     samples = []
     for at in firsts.tolist():
         there = Space(int(x[at]), int(y[at]), span)
-        seen = sighting(
-            rules, world, lights, observer, subject, here, there, Lines(*(part[at].item() for part in parts))
-        )
+        own = Lines(*(part[at].item() for part in parts))
+        seen = sighting(rules, world, lights, observer, subject, here, there, own, centred is None or bool(centred[at]))
         way = Sound(int(ears.squares[at]), int(ears.doors[at]), int(ears.walls[at])) if ears.heard[at] else None
         view = view_of(rules, observer, subject, seen, word)
         if not view.sight and can_hear(eyes):

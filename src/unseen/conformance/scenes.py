@@ -155,7 +155,7 @@ def _own_keys(rng: Random, game: Game, data: Data, step: Data) -> Data:
         return {"who": step["who"], "do": "take_cover"}
     if "seek-burst" in rules.numbers and do == "search" and "map" in data:
         step |= _sometimes(rng, at=(0.3, rng.choice(_squares(data))))
-    if "advantage" in rules.numbers:
+    if "5e.advantage" in rules.book.rules:
         step |= _sometimes(rng, advantage=(0.1, rng.choice(names)), disadvantage=(0.1, rng.choice(names)))
     if rules.group_rule and do in ("hide", "sneak") and rng.random() < 0.2:
         step |= {"who": "party", "group_check": True}

@@ -65,8 +65,11 @@ def sighting(
     here: Space,
     there: Space,
     lines: "Lines",
+    centred: bool | None = None,
 ) -> Sighting:
-    """What lies between two creatures if they stand in these spaces."""
+    """What lies between two creatures if they stand in these spaces. `centred` is their centre line, if known clear."""
+    if centred is None:
+        centred = not (rules.game.centre_cover and lines.sight) or centres.clear(lights.board, here, there)
     eyes, body, setting = observer.creature, subject.creature, world.setting
     upwind = windward(setting.wind, here, *there) if setting.wind and eyes.senses.scent else 0
     return Sighting(
@@ -76,7 +79,7 @@ def sighting(
         screened=subject.standing is not None and _screened(world, observer, subject),
         upwind=upwind,
         own_spot=lights.spot(here, setting.terrain, False) if eyes.situations else None,
-        centre_blocked=rules.game.centre_cover and lines.sight and not centres.clear(lights.board, here, there),
+        centre_blocked=not centred,
     )
 
 

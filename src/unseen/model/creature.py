@@ -12,7 +12,7 @@ Trait = Literal[
     "invisible", "greater-invisibility", "blinded", "deafened", "distracted", "asleep", "down", "flying",
     "cunning-sneak", "sniper", "hide-in-plain-sight", "camouflage",
     "cunning-action", "skulker", "naturally-stealthy", "mask-of-the-wild", "reliable-talent", "pass-without-trace",
-    "stealth-advantage", "stealth-disadvantage", "keen-senses",
+    "stealth-advantage", "stealth-disadvantage", "keen-senses", "keen-sight",
     "swift-sneak", "foil-senses", "imprecise-scent", "precise-scent", "precise-tremorsense",
 ]  # fmt: skip
 # Where Hide in Plain Sight works.

@@ -100,7 +100,7 @@ def _hopeless(finding: Finding) -> bool:
     if len(finding.checks) != 1 or finding.now != finding.was or finding.checks[0].kind in ("bluff", "search"):
         return False
     [check] = finding.checks
-    if check.degree or finding.now in ("located", "seen"):
+    if check.degree or (check.kind == "stealth" and finding.now in ("located", "seen")):
         # A natural 1 or a missed DC can lose whatever the totals.
         return False
     own, theirs = check.observer.face, check.subject.face

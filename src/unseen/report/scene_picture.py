@@ -31,6 +31,8 @@ def scene_picture(rules: Ruleset, state: State, *, knowledge: bool = True, **mor
         for memory in [state.memory(*pair)]
     ]
     shade = lighting(rules, world).levels()
+    unnoticed = rules.game.word(f"odds-{rules.noticing}", "unnoticed")
+    more = {"heat_label": f"Chance of staying {unnoticed}", "words": rules.game.words.get("known"), **more}
     return draw(world.setting.map, swung=world.swung, marks=marks, knowledge=known, shade=shade, **more)
 
 

@@ -137,10 +137,17 @@ def against_standing(
     standing = watch.subject.standing
     if standing is None or standing.dc is None:
         return check
-    short = Reason(f"short of DC {standing.dc.value}, and so not hidden", standing.dc.rule)
-    return with_least_face(
-        check, standing.least_face or 0, Outcome(learning(watch, missed, "located", index).memory, short)
-    )
+    return with_least_face(check, standing.least_face or 0, _not_hidden(watch, missed, standing.dc, index))
+
+
+def _not_hidden(watch: Watch, missed: Memory, dc: Modifier, index: int) -> Outcome:
+    """The total beats the observer but not the DC. Only something solid still keeps it from one who did not know."""
+    reason = Reason(f"short of DC {dc.value}, and so not hidden", dc.rule)
+    for at in range(index % len(watch.views), len(watch.views)):
+        view = watch.views[at]
+        if view.sight or (view.perceivable and (missed.just_hid or not view.solid)):
+            return Outcome(learning(watch, missed, "located", at).memory, reason)
+    return Outcome(replace(missed, compared=None), reason)
 
 
 def compare(

@@ -54,7 +54,7 @@ class Terms(Struct, frozen=True):
     floor: int | None = None
     # Whose roll has degrees of success, which its natural 1 and 20 move by one. There are then three margins.
     graded: Roller | None = None
-    # A subject's face below this loses whatever the totals, which is a result of its own, after all the others.
+    # A subject's face below this has a result of its own, after all the others, where it would have won.
     least_face: int | None = None
 
     @property
@@ -83,7 +83,7 @@ class Terms(Struct, frozen=True):
                 reached = index
                 break
         natural = subject_face if natural is None else natural
-        if self.least_face is not None and natural < self.least_face:
+        if self.least_face is not None and natural < self.least_face and reached == last:
             return last + 1
         if self.graded is None:
             return reached

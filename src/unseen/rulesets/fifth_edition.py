@@ -141,6 +141,8 @@ class FifthEdition(Ruleset):
         traits = watch.observer.creature.traits
         if "keen-senses" in traits:
             yield Edge(True, "keen senses", TWO_DICE)
+        elif "keen-sight" in traits and view.sight:
+            yield Edge(True, "keen sight", TWO_DICE)
         if view.sight and view.concealment == "partial" and not self.sees_through(watch.observer.creature, view):
             yield Edge(False, "lightly obscured", TWO_DICE)
         if "asleep" in traits:

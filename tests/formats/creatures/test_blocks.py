@@ -113,6 +113,28 @@ def test_5e_passive_perception_is_kept_when_it_is_not_ten_more():
     assert "advantage on Stealth checks made on timber" in said(only(DND5E_2014), "unused")
 
 
+@pytest.mark.parametrize(
+    ("feature", "traits"),
+    [
+        ("Nimble Escape. The cat can take the Disengage or Hide action as a bonus action.", {"cunning-action"}),
+        ("Sharp Ears. The cat has advantage on Wisdom (Perception) checks that rely on hearing.", {"keen-senses"}),
+        ("Sharp Eyes. The cat has advantage on Wisdom (Perception) checks that rely on sight.", {"keen-sight"}),
+        ("Soft Paws. The cat has advantage on Dexterity (Stealth) checks.", {"stealth-advantage"}),
+        ("Belled. The cat has disadvantage on Dexterity (Stealth) checks.", {"stealth-disadvantage"}),
+        ("Night Fur. While in darkness, the cat has advantage on Dexterity (Stealth) checks.", set()),
+    ],
+)
+def test_5e_features_that_always_hold_become_traits(feature, traits):
+    assert only(re.sub("Soft Paws.*", feature, DND5E_2014)).creature.traits == traits
+
+
+@pytest.mark.parametrize(
+    ("acuity", "traits"), [("imprecise", {"imprecise-scent"}), ("precise", {"precise-scent"}), ("vague", set())]
+)
+def test_pf2e_says_how_sharp_a_sense_is(acuity, traits):
+    assert only(PF2E.replace("scent (imprecise)", f"scent ({acuity})")).creature.traits == traits
+
+
 def test_pf2e_as_a_web_page_copies():
     head = "Moss Creeper\nCreature 3\n\nUncommonNSmallFeyPlant\nRecall Knowledge - Fey (Nature): DC 20\n"
     assert figures(only(head + PF2E.split("\n", 2)[2])) == EXPECTED[PF2E]

@@ -6,7 +6,7 @@ from unseen.formats.creatures.draft import Draft
 from unseen.formats.creatures.phrases import LENGTH, entries, squares_in, tidy
 from unseen.formats.lengths import length_text
 from unseen.formats.text import quoted
-from unseen.model.creature import NO_RANGE
+from unseen.model.creature import NO_RANGE, Trait
 
 _SPELLINGS = {
     "low_light": r"low[ _-]{0,2}light(?:[ -]?vision)?|llv",
@@ -25,6 +25,12 @@ _SPELLINGS = {
 _SENSE = re.compile(rf"\b(?:{'|'.join(f'(?P<{key}>{words})' for key, words in _SPELLINGS.items())})(?![a-z])")
 # What follows a sense's name: "60 ft.", "(120 feet)", "(imprecise) 30 feet".
 _RANGE = re.compile(rf":? ?(?:[(\[][a-z][a-z ,-]{{0,40}}[)\]] ?)?(?:[(\[] ?(?:[a-z]{{1,9}},? )?|to |of )?{LENGTH}")
+_ACUITY = re.compile(r"[^()]{0,12}\(((?:im)?precise)\b")
+_SHARPER: dict[tuple[str, str], Trait] = {
+    ("scent", "imprecise"): "imprecise-scent",
+    ("scent", "precise"): "precise-scent",
+    ("tremorsense", "precise"): "precise-tremorsense",
+}
 _LENGTH = re.compile(LENGTH)
 _PASSIVE = re.compile(r"passive[ _](?:perception|wisdom \(perception\)):? ?([0-9]{1,3})?")
 _NOTHING = re.compile(r"\b(?:normal|vision|sight|none|and|ex|su|sp|senses|(?:im)?precise|n/a)\b|[^a-z]")
@@ -58,6 +64,7 @@ def read_senses(draft: Draft, text: str, unit: str | None = None) -> None:
             rest += entry[at : name.start()] + " "
             at = (length or name).end()
             length, leading = length or leading, None
+            _read_acuity(draft, str(name.lastgroup), entry[name.end() :])
             found.append((str(name.lastgroup), squares_in(length, unit) if length else None))
         if not at or leading:
             if _NOTHING.sub("", entry):
@@ -67,6 +74,13 @@ def read_senses(draft: Draft, text: str, unit: str | None = None) -> None:
     # A range that is stated outranks one that is implied.
     for sense, reach in sorted(found, key=lambda pair: (pair[1] is None, pair[0] in ("dragon", "darkness"))):
         add_sense(draft, sense, reach)
+
+
+def _read_acuity(draft: Draft, sense: str, after: str) -> None:
+    """Pathfinder 2e says how sharp a sense is: "scent (imprecise) 30 feet"."""
+    acuity = _ACUITY.match(after)
+    if draft.game == "pf2e" and acuity and (trait := _SHARPER.get((sense, acuity[1]))):
+        draft.traits.add(trait)
 
 
 def add_sense(draft: Draft, sense: str, reach: float | None) -> None:

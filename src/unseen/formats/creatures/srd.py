@@ -37,7 +37,7 @@ def read_monster(data: Record) -> Draft:
     read_speeds(draft, spelled(dig(data, "speed")))
     draft.passive = whole(data, "passive", "passive_perception") or None
     read_senses(draft, spelled(dig(data, "senses")))
-    abilities = records(data, "special_abilities", "traits", "trait")
+    abilities = records(data, "special_abilities", "traits", "trait") + records(data, "bonus_actions", "bonus")
     described = (f"{words(one, 'name')}. {words(one, 'desc') or spelled(one.get('entries'))}" for one in abilities)
     read_traits(draft, "", " ".join(described))
     return draft

@@ -5,6 +5,7 @@ import re
 from unseen.formats.creatures.draft import Draft
 from unseen.formats.creatures.senses import add_sense
 from unseen.formats.creatures.situations import terrains_in
+from unseen.model.creature import Trait
 
 _ALWAYS_INVISIBLE = re.compile(
     r"natural invisibility|naturally invisible|\binvisibility\.? the [\w' -]{1,40} (?:is invisible|has the invisible)"
@@ -15,6 +16,19 @@ _BLIND = re.compile(r"(?:^|[,;] ?)(?:blind(?: \((?:ex|su)\))?|ooze traits) ?(?:$
 _FAVORED = re.compile(r"favou?red terrains?:? ?\(?([^()]{1,120})")
 _WITHOUT_COVER = re.compile(r"camouflage[^.]{0,12}\.?([^.]{0,240}?)(?:even (?:if|when|without)|without (?:any )?cover)")
 _ADVANTAGE = re.compile(r"\b((?:dis)?advantage) on (?:[a-z ]{0,20}\()?(stealth|perception)\)? checks([^.]{0,100})")
+_SENSE_WORDS = re.compile(r" that rely on (?:sight|hearing|smell|or|and|[ ,])+$")
+# Features that are known by their names.
+_NAMED: dict[str, dict[str, Trait]] = {
+    "dnd5e": {
+        "cunning action": "cunning-action",
+        "nimble escape": "cunning-action",
+        "skulker": "skulker",
+        "naturally stealthy": "naturally-stealthy",
+        "mask of the wild": "mask-of-the-wild",
+        "reliable talent": "reliable-talent",
+    },
+    "pf2e": {"swift sneak": "swift-sneak", "foil senses": "foil-senses", "legendary sneak": "hide-in-plain-sight"},
+}
 
 
 def read_traits(draft: Draft, listed: str, prose: str = "") -> None:
@@ -37,9 +51,35 @@ def read_traits(draft: Draft, listed: str, prose: str = "") -> None:
         _camouflage(draft, prose)
     if "hide in plain sight" in listed and draft.game in ("pf1", None):
         _plain_sight(draft, f"{listed} {prose}")
+    for name, trait in _NAMED.get(draft.game or "", {}).items():
+        # A creature may be called after one, as a skulker is.
+        if name in listed.split(", ") or (name not in draft.name.lower() and re.search(rf"\b{name}\b", described)):
+            draft.traits.add(trait)
+            draft.note("read", f"{name.title()}: the trait {trait}.")
     if draft.game == "dnd5e":
-        for edge, skill, when in _ADVANTAGE.findall(described):
-            draft.note("unused", f"It has {edge} on {skill.title()} checks{when}: add it when it applies.")
+        for found in _ADVANTAGE.finditer(described):
+            _advantage(draft, found[1], found[2], found[3], described[: found.start()].rpartition(".")[2][-200:])
+
+
+def _advantage(draft: Draft, edge: str, skill: str, when: str, before: str) -> None:
+    """It becomes a trait if it always holds. `before` is the start of its sentence."""
+    always = not when.strip() or when.startswith(" and on ")
+    limited = re.search(r"\b(?:while|when|if|until|in)\b", before)
+    trait: Trait | None = None
+    if skill == "stealth" and always:
+        trait = "stealth-advantage" if edge == "advantage" else "stealth-disadvantage"
+    elif skill == "perception" and edge == "advantage" and (always or _SENSE_WORDS.match(when)):
+        trait = "keen-sight" if when.endswith("on sight") else "keen-senses"
+    if trait is None or limited:
+        draft.note(
+            "unused", f"It has {edge} on {skill.title()} checks{when}: give it `{edge}` in a step where it applies."
+        )
+        return
+    draft.traits.add(trait)
+    draft.note("read", f"It has {edge} on {skill.title()} checks: the trait {trait}.")
+    if skill == "perception" and draft.passive == 15 + draft.skills.get("perception", draft.modifiers.get("wis", 0)):
+        draft.passive -= 5
+        draft.note("derived", "Its passive Perception already counted that advantage, which the rules now add.")
 
 
 def _camouflage(draft: Draft, prose: str) -> None:

@@ -1,6 +1,6 @@
 """A whole picture: the map and all that is on it, with a title, a legend and a caption."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from numpy.typing import ArrayLike
 from PIL import Image
@@ -36,6 +36,7 @@ def draw(
     knowledge: Sequence[Knowledge] = (),
     heat: ArrayLike | None = None,
     heat_label: str = "Chance of staying unnoticed",
+    words: Mapping[str, str] | None = None,
     shade: ArrayLike | None = None,
     title: str | None = None,
     caption: Sequence[str] = (),
@@ -44,6 +45,7 @@ def draw(
 
     `heat` holds a chance for each square, or NaN, and `shade` a light level from 0 (dark) to 3 (bright); both are
     indexed [y, x]. If the map's own picture cannot be used, the caption and `image.info["notes"]` say why.
+    `words` are a game's own for each awareness, such as "hidden from".
     """
     board = board_of(map, swung)
     square = square_size(map)
@@ -70,7 +72,7 @@ def draw(
     keys = draw_marks(pen, cast) + keys
 
     legend = panel.Section("Legend: a square is 5 ft", keys)
-    beside = _panel(in_words(cast, knowledge), legend, None if chances is None else heat_label, sheet.height)
+    beside = _panel(in_words(cast, knowledge, words), legend, None if chances is None else heat_label, sheet.height)
     image = _page(pen.finish(), beside, title, [*caption, *notes])
     image.info["notes"] = notes
     return image

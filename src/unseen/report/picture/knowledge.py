@@ -1,7 +1,7 @@
 """Who knows what: links on the map, and the same in words. Each awareness has its own sign and line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from unseen.model.awareness import AWARENESS, Awareness
@@ -101,8 +101,9 @@ def _last_known(half: float, pen: Pen, at: Point) -> None:
     pen.text(at, "?", round(half * 1.3), INK)
 
 
-def in_words(cast: Cast, knowledge: Sequence[Knowledge]) -> list[Section]:
+def in_words(cast: Cast, knowledge: Sequence[Knowledge], words: Mapping[str, str] | None = None) -> list[Section]:
     """A section for each subject, hiders first. Subjects of whom all know the same share one."""
+    phrases = {word: (words or {}).get(word, ours) for word, ours in WORDS.items()}
     known: dict[str, dict[Awareness, list[str]]] = {}
     for link in knowledge:
         last: Square | None = link.last_known if AWARENESS[link.awareness] < AWARENESS["located"] else None
@@ -118,7 +119,7 @@ def in_words(cast: Cast, knowledge: Sequence[Knowledge]) -> list[Section]:
             lines = (("unaware", "every foe"),)
         alike.setdefault(lines, []).append(shortened(subject, 22) + (" (hiding)" if subject in hiders else ""))
     return [
-        Section(_names(subjects), [(f"{WORDS[word]} {names}", partial(sign, word)) for word, names in lines])
+        Section(_names(subjects), [(f"{phrases[word]} {names}", partial(sign, word)) for word, names in lines])
         for lines, subjects in alike.items()
     ]
 

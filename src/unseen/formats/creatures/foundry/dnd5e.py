@@ -36,9 +36,11 @@ def read(actor: Actor, draft: Draft) -> None:
     for item in actor.of_kind("equipment"):
         noisy = item.system.get("stealth") is True or "stealthDisadvantage" in str(item.system.get("properties"))[:999]
         if noisy and item.system.get("equipped"):
-            draft.note("unused", f"Its {quoted(item.name)} gives disadvantage on Stealth: add it when it sneaks.")
+            draft.traits.add("stealth-disadvantage")
+            draft.note("read", f"Its {quoted(item.name)} gives disadvantage on Stealth.")
     features = (f"{item.name}. {_description(item.system)}" for item in actor.of_kind("feat") if not actor.player)
-    read_traits(draft, "", " ".join(features))
+    names = ", ".join(item.name for item in actor.of_kind("feat") if actor.player)
+    read_traits(draft, names, " ".join(features))
 
 
 def _proficiency(actor: Actor) -> int:

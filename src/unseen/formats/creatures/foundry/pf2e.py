@@ -125,7 +125,8 @@ def _read_senses(actor: Actor, draft: Draft) -> None:
     rules = [rule for item in actor.items for rule in records(item.system, "rules") if rule.get("key") == "Sense"]
     for sense in records(actor.system, "perception.senses", "traits.senses") + rules:
         if not sense.get("predicate"):
-            read_senses(draft, f"{words(sense, 'type', 'selector')} {whole(sense, 'range', 'value') or ''}")
+            acuity = f" ({words(sense, 'acuity')})" if "precise" in words(sense, "acuity") else ""
+            read_senses(draft, f"{words(sense, 'type', 'selector')}{acuity} {whole(sense, 'range', 'value') or ''}")
     read_senses(draft, words(actor.system, "traits.senses.value"))
     details = words(actor.system, "perception.details")
     if "+" in details and "perception" in draft.skills:
