@@ -1,6 +1,7 @@
 """Nothing is lost, and nothing is played twice."""
 
 import http.client
+import itertools
 import json
 import random
 import sqlite3
@@ -85,9 +86,11 @@ def test_killed_at_random_moments_it_loses_no_acknowledged_action(tmp_path):
             assert stored[: len(acknowledged)] == acknowledged and len(stored) - len(acknowledged) <= 1
             assert gm.creature("rogue")["at"] == [1 + len(stored) % 2, 1]
             acknowledged = stored
-            threading.Timer(rng.uniform(0.03, 0.15), process.kill).start()
+            killer = threading.Timer(rng.uniform(0, 0.1), process.kill)
             with pytest.raises((ConnectionError, http.client.HTTPException)):
-                while True:
+                for count in itertools.count():
+                    if count == 3:
+                        killer.start()
                     to = [2 - len(acknowledged) % 2, 1]
                     acknowledged.append(gm.step("rogue", "move", to=to, note=f"life {life}")["step"])
     assert len(acknowledged) > 10
