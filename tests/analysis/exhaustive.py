@@ -6,6 +6,8 @@ import random
 from fractions import Fraction
 from functools import partial
 
+from msgspec.structs import replace
+
 from unseen.analysis.beliefs import chance
 from unseen.analysis.case import Case, guarded_pairs
 from unseen.analysis.odds import counted
@@ -13,7 +15,6 @@ from unseen.analysis.traces import Recordings
 from unseen.board import DIRECTIONS, Blocked
 from unseen.formats.scene import scene_from
 from unseen.model.step import Step
-from unseen.rules.memory import Memory
 from unseen.rulesets import ruleset_for
 
 WHO = ("rogue",)
@@ -22,7 +23,9 @@ WHO = ("rogue",)
 def tiny_scene(seed, rules):
     """A slow rogue, one or two guards and a few squares, with a goal."""
     rng = random.Random(f"{seed} {rules}")
-    width, height = rng.choice([(3, 2), (5, 1), (6, 1), (7, 1), (4, 2)][: 4 if rules.startswith("dnd4e") else 5])
+    # Fewer squares where a turn has more ways to spend itself.
+    many_ways = rules.startswith("dnd") or rules == "pf2e"
+    width, height = rng.choice([(3, 2), (5, 1), (6, 1), (7, 1), (4, 2)][: 4 if many_ways else 5])
     ground = rng.choice(['::::""~~,%.=#+', '::"",,+', '"~~"#+%'])
     rows = [[rng.choice(ground) for _ in range(width)] for _ in range(height)]
     # The guards keep to a gallery behind a window.
@@ -30,7 +33,12 @@ def tiny_scene(seed, rules):
     start, goal = (0, rng.randrange(height)), (width - 1, rng.randrange(height))
     for x, y in (start, goal):
         rows[y][x] = rng.choice('"~:')
-    rogue = {"side": "party", "at": list(start), "stealth": rng.randint(2, 10), "speed": f"{rng.choice([2, 3, 3])} sq"}
+    rogue = {
+        "side": "party",
+        "at": list(start),
+        "stealth": rng.randint(2, 10),
+        "speed": f"{rng.choice([2, 3, 3]) + 2 * (rules == 'pf2e')} sq",
+    }
     rogue |= {"hiding": rng.randint(10, 22)} if rng.random() < 0.6 else {}
     creatures = {"rogue": rogue}
     for number, x in enumerate(rng.sample(range(width), rng.randint(1, 2))):
@@ -45,7 +53,11 @@ def tiny_scene(seed, rules):
         for x in range(width)
     ]
     data = {"rules": rules, "map": "\n".join(map("".join, rows)), "creatures": creatures, "walls": walls}
-    return scene_from(data | {"light": rng.choice(["dim", "dim", "dark", "normal"])}), goal, rng.choice([1, 2, 2])
+    return (
+        scene_from(data | {"light": rng.choice(["dim", "dim", "dark", "normal"])}),
+        goal,
+        1 if "5e" in rules or rules == "pf2e" else rng.choice([1, 2, 2]),
+    )
 
 
 def paths(board, space, diagonals, budget, path=()):
@@ -69,12 +81,19 @@ def is_straight(start, path):
 def steps_in(rules, world):
     creature, board = world.tokens["rogue"].creature, world.board
     yield Step("hide", WHO)
-    yield from (Step("open", WHO, at=door) for door in board.doors if not board.is_open(door))
-    straight, rerolls = rules.game.straight_runs, (False, True) if rules.judged_at == "last" else (False,)
+    farthest = creature.speed if rules.total_stands else creature.speed // 2
+    closed = [door for door in board.doors if not board.is_open(door)]
+    yield from (
+        Step("open", WHO, at=door, reroll=not rules.total_stands and world.tokens["rogue"].hiding) for door in closed
+    )
+    straight, rerolls = (
+        rules.game.straight_runs,
+        (False, True) if rules.judged_at == "last" or rules.game.splits_movement else (False,),
+    )
     for pace, budget in (
         ("step", 1),
-        ("walk", creature.speed),
-        ("run", creature.speed * 4 if straight else creature.speed + 2),
+        ("walk", farthest),
+        ("run", farthest * 4 if straight else farthest + 2 * rules.total_stands),
     ):
         for path in paths(board, creature.space, rules.game.diagonals, min(budget, 8)):
             if pace != "run" or not straight or is_straight(creature.at, path):
@@ -85,7 +104,7 @@ def best_route(scene, goal, rounds):
     """The best chance, and the fewest rounds that give it. None if no script arrives unnoticed."""
     rules = ruleset_for(scene)
     case = Case(rules, scene, [Step("end_turn", WHO)], WHO)
-    counter, history = counted(case, case.pairs(), Memory.has_noticed)
+    counter, history = counted(case, case.pairs(), rules.noticed)
     best, seen, order = None, {}, itertools.count()
     waiting = [(-1, 1, 0, history[0], False)]
     # No step adds to a chance, so once the likeliest script left is no better than the best, none is.
@@ -105,7 +124,8 @@ def best_route(scene, goal, rounds):
                 continue
             token, last = after[0].world.tokens["rogue"], script[-1].do
             if last != "end_round" and (
-                (turn.open and token.turn.number != turn.number) or (last != "open" and not token.hiding)
+                (turn.open and token.turn.number != turn.number)
+                or (not token.hiding and (last != "open" or world.tokens["rogue"].hiding))
             ):
                 continue
             score = (chance(after), -round - (last == "end_round"))
@@ -122,7 +142,7 @@ def best_route(scene, goal, rounds):
 def _key(beliefs, whole):
     return tuple(
         (
-            tuple(belief.world.tokens.values()),
+            tuple(map(_essence, belief.world.tokens.values())),
             belief.world.swung,
             belief.world.round,
             tuple(Fraction(n * belief.weight, belief.scale) / whole for n in belief.subjects["rogue"].faces),
@@ -130,3 +150,8 @@ def _key(beliefs, whole):
         )
         for belief in beliefs
     )
+
+
+def _essence(token):
+    """No rule that a sneak meets asks how many turns it has had, or what else it did this round."""
+    return replace(token, this_round=frozenset(), turn=replace(token.turn, number=0))

@@ -8,9 +8,21 @@ from unseen import BadInput, Game, odds, route, scene_from
 from unseen.analysis.route import route_from
 from unseen.rulesets import NAMES
 
+# Scenes that are quick to search exhaustively, and in most of which the outcome is in doubt.
+SEEDS = {
+    "dnd4e": (1, 4, 7, 9, 10, 15),
+    "dnd4e-house": (2, 3, 12, 15),
+    "quest-of-destiny": (2, 4, 8, 17),
+    "pf1-house": (1, 3, 6),
+    "pf1-playtest": (6, 9, 3),
+    "pf1": (4, 18),
+    "dnd5e-2014": (0, 6, 12),
+    "dnd5e-2024": (3, 11, 17),
+    "pf2e": (4, 14, 17),
+}
 
-@pytest.mark.parametrize("rules", NAMES)
-@pytest.mark.parametrize("seed", [0, 1, 3, 4, 6])
+
+@pytest.mark.parametrize(("rules", "seed"), [(rules, seed) for rules in NAMES for seed in SEEDS[rules]])
 def test_the_route_is_as_safe_and_as_quick_as_the_best_of_all_scripts(rules, seed):
     scene, goal, rounds = tiny_scene(seed, rules)
     found, best = route(scene, "rogue", goal, rounds=rounds), best_route(scene, goal, rounds)
@@ -131,3 +143,13 @@ def test_a_friend_who_is_hiding_nearby_changes_nothing():
     friend = replace(alone.creatures[0], name="scout", at=(0, 1), hiding="roll")
     found = route(replace(alone, creatures=(*alone.creatures, friend)), "rogue", (8, 0), rounds=1)
     assert found.unnoticed.value == Fraction(8, 20)
+
+
+def test_a_house_modifier_for_pace_leaves_the_route_unproved():
+    house = {
+        "name": "hasty",
+        "from": "pf1-house",
+        "modifiers": [{"why": "haste", "to": "stealth", "value": 3, "when": {"pace": "run"}}],
+    }
+    found = route(hall(house), "rogue", (8, 0))
+    assert (found.optimal, found.at_most) == (False, 1)

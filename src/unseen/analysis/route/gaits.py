@@ -6,6 +6,7 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from unseen.analysis.route.rolls import Roll, roll_of
 from unseen.analysis.traces import Trace
 from unseen.engine import procedure
 from unseen.engine.courses import Course
@@ -38,9 +39,14 @@ class Gait(Struct, frozen=True):
     squares: int
     cost: int
     on_noisy_ground: bool
-    # The Stealth bonus of its check, or None if the standing total stays.
-    bonus: int | None
+    # None if the standing total stays.
+    roll: Roll | None
     then: "Mode"
+
+    @property
+    def check(self) -> Roll | None:
+        """The roll as foes meet it, with the haste that the gait leaves."""
+        return self.roll and self.roll.lowered(self.then.drag)
 
 
 class Mode(Struct, frozen=True, eq=False):
@@ -83,7 +89,9 @@ class Gaits:
     def mode(self, turn: Turn, hiding: bool, starting: bool) -> Mode:
         drag = self._lead(turn) - self._rested if turn.open else 0
         free = frozenset(deed for deed in turn.done if deed[1] in ("free", "step"))
-        key = (turn.open, turn.left, free, turn.moved, turn.after_diversion, drag, hiding, starting)
+        # Where movement is a budget, any action spent on it adds to that.
+        spent = (turn.walked, turn.done - free) if self._rules.game.splits_movement else free
+        key = (turn.open, turn.left, spent, turn.moved, turn.after_diversion, drag, hiding, starting)
         if key not in self._by_turn:
             token = Token(self._creature, 0, ANY_TOTAL if hiding else None, turn if turn.open else Turn())
             self._by_turn[key] = self._one(Mode(tuple(self._gaits(token, starting)), drag, hiding, starting))
@@ -94,26 +102,29 @@ class Gaits:
 
     def _gaits(self, token: Token, starting: bool) -> Iterator[Gait]:
         who = (token.name,)
-        for step in (Step("hide", who), Step("open", who)):
-            if result := self._try(token, step, starting):
-                yield Gait(step.do, "walk", False, 0, 0, False, *result)
+        # In some games only a check of its own keeps a door from ending the hiding.
+        for steps in ([Step("hide", who)], [Step("open", who), Step("open", who, reroll=True)]):
+            for step in steps:
+                if result := self._try(token, step, starting):
+                    yield Gait(step.do, "walk", step.reroll, 0, 0, False, *result)
+                    break
         found: dict[tuple[object, ...], Gait] = {}
         for pace in PACES:
             for noisy in self._grounds:
                 for gait in self._moves(token, pace, False, noisy, starting):
                     # Where noisy ground changes nothing, the gait that may cross it replaces the other.
-                    found[pace, gait.squares, gait.bonus, gait.then] = gait
-                if any(gait.bonus is None and gait.pace == pace for gait in found.values()):
+                    found[pace, gait.squares, gait.roll, gait.then] = gait
+                if any(gait.roll is None and gait.pace == pace for gait in found.values()):
                     for gait in self._moves(token, pace, True, noisy, starting):
                         if (
-                            known := found.get(key := (pace, gait.squares, gait.bonus, gait.then))
+                            known := found.get(key := (pace, gait.squares, gait.roll, gait.then))
                         ) is None or known.reroll:
                             found[key] = gait
         yield from found.values()
 
     def _moves(self, token: Token, pace: Pace, reroll: bool, noisy: bool, starting: bool) -> Iterator[Gait]:
         step = Step("sneak", (token.name,), pace=pace, reroll=reroll, ground="noisy" if noisy else None)
-        longest: dict[tuple[int | None, Mode], int] = {}
+        longest: dict[tuple[Roll | None, Mode], int] = {}
         for squares in count(1):
             if not (result := self._try(token, replace(step, squares=squares), starting)):
                 break
@@ -128,22 +139,22 @@ class Gaits:
         stage = Stage(self._rules, World(self._setting, {token.name: token}), _nobody())
         return self._rules.effort(deed_of(stage, token.name, "sneak", step, Course((), squares, cost, squares)))
 
-    def _try(self, token: Token, step: Step, starting: bool) -> tuple[int | None, Mode] | None:
-        """The check's bonus and the mode after it, unless the step is refused, reveals, or takes another turn."""
+    def _try(self, token: Token, step: Step, starting: bool) -> tuple[Roll | None, Mode] | None:
+        """The check and the mode after it, unless the step is refused, reveals, or takes another turn."""
         world = World(self._setting, {token.name: token})
         try:
             after = procedure.resolve(self._rules, world, step, _nobody()).tokens[token.name]
         except Refusal:
             return None
         standing = after.standing
-        if (token.turn.open and after.turn.number != token.turn.number) or (standing is None and step.do != "open"):
+        if (token.turn.open and after.turn.number != token.turn.number) or (
+            standing is None and (token.hiding or step.do != "open")
+        ):
             return None
-        bonus = (
-            None if standing is None or standing.base == ANY_TOTAL.base else standing.base + total(standing.modifiers)
-        )
-        if bonus is None and step.do == "hide":
+        roll = None if standing is None or standing.base == ANY_TOTAL.base else roll_of(self._rules, standing)
+        if roll is None and step.do == "hide":
             return None
-        return bonus, self.mode(after.turn, standing is not None, starting and bonus is None)
+        return roll, self.mode(after.turn, standing is not None, starting and roll is None)
 
     def _watch(self, turn: Turn) -> Watch:
         view = View("normal")

@@ -13,12 +13,14 @@ from msgspec.structs import replace
 from unseen.analysis.case import guarded_pairs
 from unseen.analysis.fields import Array, field_of
 from unseen.analysis.heatmap import free_squares
+from unseen.analysis.route.rolls import NO_CHECK, Roll
 from unseen.engine import doors
 from unseen.engine.events import Moved, Swung
 from unseen.engine.lighting import Lighting, lighting
 from unseen.engine.patrols import on_patrol
 from unseen.engine.play import State, play
 from unseen.engine.world import World
+from unseen.model.awareness import AWARENESS
 from unseen.model.creature import Creature, Senses
 from unseen.model.map import Space
 from unseen.model.step import Step
@@ -29,8 +31,6 @@ from unseen.rules.memory import STRANGER, Memory
 from unseen.rules.ruleset import Ruleset
 from unseen.rules.token import Standing, Token, Turn
 
-NO_CHECK = -1000
-
 
 class Threat(Struct, frozen=True):
     """One foe, for each of the `squares` that it can perceive.
@@ -40,6 +40,8 @@ class Threat(Struct, frozen=True):
 
     squares: Array
     need: Array
+    # What the foe has in its favour there, whether or not it could notice.
+    lead: Array
     exposed: Array
     pinpointed: Array
     smelt: Array
@@ -56,35 +58,21 @@ class Hazard:
             self.need[threat.squares] = np.maximum(self.need[threat.squares], threat.need)
             self.exposed[threat.squares[threat.exposed]] = True
             self.fatal[threat.squares[threat.pinpointed]] = True
-        self._chances: dict[int, Array] = {}
+        self._chances: dict[Roll, Array] = {}
 
-    def past_rolls(self, bonus: int) -> Array:
+    def past_rolls(self, roll: Roll) -> Array:
         """The chance that one Stealth check beats every foe's own roll."""
-        if bonus not in self._chances:
-            near = np.flatnonzero(self.need > bonus + FACES[0] - len(FACES))
+        if roll not in self._chances:
+            near = np.flatnonzero(self.need > roll.harmless(rolling=True))
             row = np.empty(len(self.need), np.intp)
             row[near] = np.arange(len(near))
             by_face = np.ones((len(near), len(FACES)))
             for threat in self.threats:
-                counts = threat.need > bonus + FACES[0] - len(FACES)
-                by_face[row[threat.squares[counts]]] *= beats_roll(threat.need[counts], bonus)
-            self._chances[bonus] = np.ones(len(self.need))
-            self._chances[bonus][near] = by_face.mean(axis=1)
-        return self._chances[bonus]
-
-
-_SHORTFALLS = np.arange(-len(FACES), len(FACES) + 1)
-_BEATS = np.clip(np.array(FACES) - _SHORTFALLS[:, None], 0, len(FACES)) / len(FACES)
-
-
-def reaches(need: Array, bonus: int) -> Array:
-    """The chance that a check's total is at least each need."""
-    return np.asarray(np.clip(bonus + FACES[-1] + 1 - need, 0, len(FACES)) / len(FACES))
-
-
-def beats_roll(need: Array, bonus: int) -> Array:
-    """The chance for each face of the Stealth die, along a new last axis."""
-    return np.asarray(_BEATS[np.clip(need - bonus, _SHORTFALLS[0], _SHORTFALLS[-1]) - _SHORTFALLS[0]])
+                counts = threat.need > roll.harmless(rolling=True)
+                by_face[row[threat.squares[counts]]] *= roll.beats_rolls(threat.need[counts])
+            self._chances[roll] = np.ones(len(self.need))
+            self._chances[roll][near] = roll.mean(by_face)
+        return self._chances[roll]
 
 
 class Round:
@@ -201,10 +189,21 @@ class Forecast:
             view = sample.view
             watch = Watch(foe, self.hider, Moment(world.setting, world.round, {}), view, 0, (view,), (0,))
             stealth, perception = checks.modifiers(rules, watch, view, memory, "reactive")
-            score = checks.perception_side(rules, watch, perception, checks.reactive_die(rules, watch)).bonus
-            need = score - total(stealth) - rules.bands(view, "reactive", None)[0][0] + 1 - sample.way
-            sheltered = rules.shelters(watch, view, memory)
-            rows.append((need, view.perceivable, not sheltered, view.pinpointed, view.sensed == "suspects"))
-        needs, *flags = np.array(rows, np.int16).reshape(-1, 5)[field.kinds].T
-        checked, *rest = (flag.astype(bool) for flag in flags)
-        return Threat(field.squares, np.where(checked, needs + field.ways, NO_CHECK).astype(np.int16), *rest)
+            side = checks.perception_side(rules, watch, perception, checks.reactive_die(rules, watch))
+            # The worse of two dice is never worse than 5 off one.
+            score = side.bonus - 5 * bool(side.die and side.die.edge and not side.die.edge.better)
+            bands = rules.bands(view, "reactive", None)
+            margins = [margin for margin, awareness in bands if AWARENESS[awareness] >= AWARENESS[rules.noticing]]
+            lead = score - total(stealth) - sample.way
+            sensed = AWARENESS[view.sensed] >= AWARENESS[rules.noticing]
+            flags = (
+                view.perceivable and bool(margins),
+                not rules.shelters(watch, view, memory),
+                sensed,
+                view.sensed == "suspects",
+            )
+            rows.append((lead, min(margins, default=0), *flags))
+        leads, needed, *columns = np.array(rows, np.int16).reshape(-1, 6)[field.kinds].T
+        checked, *rest = (column.astype(bool) for column in columns)
+        leads = (leads + field.ways).astype(np.int16)
+        return Threat(field.squares, np.where(checked, leads - needed + 1, NO_CHECK).astype(np.int16), leads, *rest)

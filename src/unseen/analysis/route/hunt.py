@@ -62,7 +62,11 @@ class Hunt:
         self._gaits.fresh(hiding=True, starting=False)
         # A stated total that a foe only counts as having failed against is safe until something changes.
         need = self._forecast(frozenset()).rounds[0].hazard.need[root.square] + mode.drag
-        self._excused = rules.options["observers"] == "passive" and any(total < need for total in root.totals)
+        self._excused = (
+            rules.total_stands
+            and rules.options["observers"] == "passive"
+            and any(total < need for total in root.totals)
+        )
         self._totals = range(min(root.totals, default=0), max(root.totals, default=-1) + 1 + 100 * self._excused)
 
     def run(self, effort: int, report: Report | None) -> tuple[Node | None, float]:

@@ -12,9 +12,9 @@ from unseen.analysis.beliefs import Belief
 from unseen.analysis.fields import Array
 from unseen.analysis.route.doorways import doors_by
 from unseen.analysis.route.gaits import Gait, Mode
-from unseen.analysis.route.hazards import beats_roll, reaches
 from unseen.analysis.route.outlook import ROUND, STEP, Outlook
 from unseen.analysis.route.paths import Path, paths_from, within
+from unseen.analysis.route.rolls import Roll
 from unseen.board import Board
 from unseen.engine.world import World
 from unseen.model.map import Door, Point, Square
@@ -116,6 +116,9 @@ class Node:
         if bound > 0 and self._options is not None:
             # Of equal steps the shortest comes first, and waiting last.
             length = len(option.path or ()) if option.gait else math.inf
+            if option.gait and self.outlook.in_pieces(self.mode):
+                # The tables cannot tell one long move from many short ones.
+                length = -(length or option.gait.squares)
             entry = (-rounded(min(bound, self.hope)), length, next(self._order), option._replace(bound=bound))
             heapq.heappush(self._options, entry)
 
@@ -123,7 +126,7 @@ class Node:
         outlook, here, board = self.outlook, np.array([self.square]), self.world.board
         yield self._worth(outlook.waiting(self.round, self.mode, self.unlocked, here))[0], Option(None)
         for gait in self.mode.gaits:
-            if gait.do == "hide" and outlook.strict and outlook.rolling and not self.mode.starting:
+            if gait.do == "hide" and outlook.strict and not outlook.levelled and not self.mode.starting:
                 # One more roll can pay only against a patrol, which a scout does not weigh.
                 continue
             doors = doors_by(board, self.token.creature.space) if gait.do == "open" else [None]
@@ -139,9 +142,11 @@ class Node:
             return 0
         ends = np.array([path.squares[-1] for path in paths])
         bounds, shares = self._worth(outlook.ending(self.round, gait, self.unlocked, ends)), np.ones(len(paths))
-        if gait.bonus is not None:
-            bonus = gait.bonus - gait.then.drag
-            shares = _shares(outlook, paths, needs, bonus) if needs else outlook.chance(now.hazard, bonus)[ends]
+        if gait.check is None and needs:
+            passed = outlook.passes(np.array([path.dangers[0] for path in paths]) + gait.then.drag)
+            bounds = self._worth(outlook.after(self.round, gait, self.unlocked, ends) * passed)
+        if (check := gait.check) is not None:
+            shares = _shares(outlook, paths, needs, check) if needs else outlook.chance(now.hazard, check)[ends]
             rest = outlook.after(self.round, gait, self.unlocked, ends)[-1]
             bounds = np.minimum(bounds, shares * rest * self.chance * self.discount)
         for path, bound, share in zip(paths, bounds.tolist(), shares.tolist(), strict=True):
@@ -156,7 +161,7 @@ class Node:
             idle = not turn.open and turn.round != self.world.round and self.outlook.gaits.spent(turn, True, False).drag
             return [Step("end_turn", who), END_ROUND] if idle else [END_ROUND]
         if option.door is not None:
-            return [Step("open", who, at=_handle(board, option.door))]
+            return [Step("open", who, at=_handle(board, option.door), reroll=gait.reroll)]
         if not option.path:
             return [Step("hide", who)]
         path = tuple((square % board.width, square // board.width) for square in option.path)
@@ -168,14 +173,14 @@ def rounded(worth: float) -> float:
     return float(f"{worth:.13e}")
 
 
-def _shares(outlook: Outlook, paths: Sequence[Path], needs: int, bonus: int) -> Array:
+def _shares(outlook: Outlook, paths: Sequence[Path], needs: int, check: Roll) -> Array:
     """The chance of a check made for a whole path, each foe judging it at its own best square."""
     worst = np.array([path.dangers[:needs] for path in paths])
     if not outlook.checked:
         return np.ones(len(paths))
     if outlook.rolling:
-        return np.asarray(beats_roll(worst, bonus).prod(axis=1).mean(axis=1))
-    return reaches(worst[:, 0], bonus)
+        return check.mean(check.beats_rolls(worst).prod(axis=1))
+    return check.reaches(worst[:, 0])
 
 
 def _handle(board: Board, door: Door) -> Square | Point:

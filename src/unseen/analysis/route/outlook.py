@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from unseen.analysis.fields import Array
 from unseen.analysis.route.doorways import around, by_doors
 from unseen.analysis.route.gaits import Gait, Gaits, Mode
-from unseen.analysis.route.hazards import Forecast, Hazard, Round, reaches
+from unseen.analysis.route.hazards import Forecast, Hazard, Round
+from unseen.analysis.route.rolls import Roll
 from unseen.analysis.route.spreading import Counting, scale_of, setting_out, spread, strides_of
 from unseen.board import DIRECTIONS, Ground
 from unseen.geometry.steps import over_span
 from unseen.model.map import Door, Square
-from unseen.rules.contest import FACES
 
 # A round and a step each take a hair off a route's worth, so that of equally safe routes the quickest wins.
 ROUND, STEP = 1 - 1e-10, 1 - 1e-12
@@ -52,21 +52,23 @@ class Outlook:
         self._shunned = around(forecast.rounds[0].world.board, forecast.hider.creature.span, shunned)
         rules, creature = forecast.rules, forecast.hider.creature
         self.rolling, self.last_only = rules.options["observers"] == "roll", rules.judged_at == "last"
+        # Whether the standing total is met again, with no die to settle it.
+        self.levelled = checked and rules.total_stands and not self.rolling
         self.goal = goal[1] * forecast.width + goal[0]
         ground = forecast.rounds[0].world.board.ground
         self.noisy = over_span(ground & Ground.NOISY.value, creature.span, np.maximum, 0).ravel() > 0
         self.noisy &= "flying" not in creature.traits
         self.levels, self._top = self._levels(totals)
-        self.totals = np.arange(self.levels[0], min(self._top, self.levels[0] + 100) + 1)
+        self.totals = np.arange(max(self.levels[0], self._top - 100), self._top + 1)
         self._values: dict[tuple[int, Mode, bool], Array] = {}
         self._spreads: dict[tuple[object, ...], tuple[Array, Array]] = {}
 
     def _levels(self, totals: range) -> tuple[Array, int]:
         modes, rounds = self.gaits.modes, list(dict.fromkeys(self.forecast.rounds))
-        bonuses = [gait.bonus for mode in modes for gait in mode.gaits if gait.bonus is not None]
-        reach = [*totals[:1], *totals[-1:], *(bonus + FACES[end] for bonus in bonuses for end in (0, -1))] or [0]
+        rolls = {gait.roll for mode in modes for gait in mode.gaits if gait.roll}
+        reach = [*totals[:1], *totals[-1:], *(roll.totals[end] for roll in rolls for end in (0, -1))] or [0]
         low, high = min(reach), max(reach)
-        if self.rolling or not self.checked:
+        if not self.levelled:
             return np.array([low]), high
         needs = np.unique(
             [np.clip(hazard.need, low - 50, high + 1) for r in rounds for hazard in (r.hazard, r.passing)]
@@ -78,17 +80,17 @@ class Outlook:
 
     def passes(self, need: Array) -> Array:
         """Whether a total at each level beats each need."""
-        if self.rolling or not self.checked:
+        if not self.levelled:
             return np.ones((1, len(need)), bool)
         return np.asarray(need < np.append(self.levels[1:], self._top + 1)[:, None])
 
-    def chance(self, hazard: Hazard, bonus: int) -> Array:
+    def chance(self, hazard: Hazard, roll: Roll) -> Array:
         """Of a new check getting past all the foes, on each square."""
         if not self.checked:
             return np.ones(len(hazard.need))
         if self.rolling:
-            return hazard.past_rolls(bonus)
-        return reaches(hazard.need, bonus)
+            return hazard.past_rolls(roll)
+        return roll.reaches(hazard.need)
 
     def value(self, round: int, mode: Mode, unlocked: bool) -> Array:
         """For each level and square."""
@@ -105,12 +107,14 @@ class Outlook:
     def _value(self, round: int, mode: Mode, unlocked: bool) -> Array:
         best = self.waiting(round, mode, unlocked)
         for gait in mode.gaits:
+            if gait.do == "sneak" and self.in_pieces(mode) and gait.squares > 1:
+                continue
             if gait.do == "sneak":
                 np.maximum(best, self._moving(round, mode, gait, unlocked), out=best)
             elif gait.do == "open" and (self.strict or not unlocked):
                 if len(near := by_doors(self.forecast.rounds[round].world.board, self.forecast.hider.creature.span)):
                     best[:, near] = np.maximum(best[:, near], self.ending(round, gait, True, near))
-            elif gait.do == "hide" and (mode.starting or not self.rolling):
+            elif gait.do == "hide" and (mode.starting or self.levelled):
                 np.maximum(best, self.ending(round, gait, unlocked), out=best)
         best[:, self.goal] = 1
         return best
@@ -135,10 +139,27 @@ class Outlook:
         """Where a hider is found even in passing."""
         return round.hazard.fatal if self.gaits.crosses_open else round.hazard.fatal | round.hazard.exposed
 
+    def barred(self, round: Round, gait: Gait, starting: bool) -> Array:
+        """The squares that a gait must not pass through."""
+        by_its_end = starting or not self.forecast.rules.total_stands
+        barred = round.foes_squares if by_its_end else round.foes_squares | self.unsafe(round)
+        return barred if gait.on_noisy_ground else barred | self.noisy
+
+    def each_square(self, gait: Gait, starting: bool) -> bool:
+        """Whether foes get their check, or their comparison, on every square of a gait."""
+        arrives = starting and self.forecast.rules.game.splits_movement
+        return not (self.last_only or arrives) and (gait.roll is not None or self.levelled)
+
+    def in_pieces(self, mode: Mode) -> bool:
+        """Where movement is a budget, a long move is as good as its squares taken one at a time."""
+        return self.forecast.rules.game.splits_movement and not mode.starting
+
     def after(self, round: int, gait: Gait, unlocked: bool, at: Array | slice = slice(None)) -> Array:
         """The hope once a gait has ended on a square, for each level that passes there."""
         now = self.forecast.rounds[round]
-        later: Array = self.value(round, gait.then, self.unlocked_after(gait, unlocked))[:, at] * STEP
+        later: Array = self.value(round, gait.then, self.unlocked_after(gait, unlocked))[:, at].copy()
+        if gait.do != "sneak" or not self.in_pieces(gait.then):
+            later *= STEP
         if not gait.then.starting:
             later *= self.passes(now.hazard.need[at] + gait.then.drag) & (now.room[at] & ~self.unsafe(now)[at])
         return later
@@ -146,11 +167,11 @@ class Outlook:
     def ending(self, round: int, gait: Gait, unlocked: bool, at: Array | slice = slice(None)) -> Array:
         """The hope in a gait that ends on a square, its check included. A new check leaves one row for all levels."""
         after = self.after(round, gait, unlocked, at)
-        if gait.bonus is None:
+        if gait.roll is None or gait.check is None:
             return after
-        if self.rolling:
-            return np.asarray(after * self.chance(self.forecast.rounds[round].hazard, gait.bonus - gait.then.drag)[at])
-        return np.asarray((after * reaches(self.levels, gait.bonus)[:, None]).max(axis=0, keepdims=True))
+        if not self.levelled:
+            return np.asarray(after * self.chance(self.forecast.rounds[round].hazard, gait.check)[at])
+        return np.asarray((after * gait.roll.reaches(self.levels)[:, None]).max(axis=0, keepdims=True))
 
     def _moving(self, round: int, mode: Mode, gait: Gait, unlocked: bool) -> Array:
         runs = gait.pace == "run" and self.forecast.rules.game.straight_runs
@@ -162,12 +183,13 @@ class Outlook:
     def _spread(self, round: int, starting: bool, runs: bool, gait: Gait, all_open: bool) -> tuple[Array, Array]:
         """The hope in a move from each square, and in one that may begin by going through a closed door."""
         now, rules, creature = self.forecast.rounds[round], self.forecast.rules, self.forecast.hider.creature
-        enterable = ~now.foes_squares if starting else ~(now.foes_squares | self.unsafe(now))
-        enterable = (enterable if gait.on_noisy_ground else enterable & ~self.noisy).astype(float)
+        enterable = (~self.barred(now, gait, starting)).astype(float)
         ends, on_the_way = self.ending(round, gait, all_open), None
-        if gait.bonus is not None and not self.last_only:
+        if self.each_square(gait, starting) and gait.check is None:
+            enterable = enterable * self.passes(now.hazard.need + gait.then.drag)
+        elif self.each_square(gait, starting) and gait.check is not None:
             ends = np.concatenate([ends, self.after(round, gait, all_open)[-1:]])
-            on_the_way = self.chance(now.hazard, gait.bonus - gait.then.drag)
+            on_the_way = self.chance(now.hazard, gait.check)
         diagonals: Counting = None if gait.squares < gait.cost else rules.game.diagonals
         if runs and self._rough and diagonals == "alternating":
             # A bound may only flatter, and a scout should not promise a run that cannot be made.

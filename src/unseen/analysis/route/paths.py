@@ -7,10 +7,10 @@ import numpy as np
 
 from unseen.analysis.fields import Array
 from unseen.analysis.route.gaits import Gait
-from unseen.analysis.route.hazards import NO_CHECK, Round
+from unseen.analysis.route.hazards import Round
 from unseen.analysis.route.outlook import Outlook
+from unseen.analysis.route.rolls import NO_CHECK
 from unseen.board import DIRECTIONS, Board, step_length
-from unseen.rules.contest import FACES
 
 
 class Path(NamedTuple):
@@ -29,8 +29,7 @@ def paths_from(
     forecast, width = outlook.forecast, board.width
     creature, game = forecast.hider.creature, forecast.rules.game
     near = within(board, start, gait.squares)
-    barred = now.foes_squares if starting else now.foes_squares | outlook.unsafe(now)
-    near = near[~(barred if gait.on_noisy_ground else barred | outlook.noisy)[near]]
+    near = near[~outlook.barred(now, gait, starting)[near]]
     needs, others = _dangers(outlook, now, gait, starting, near)
     dangers = (
         dict(zip(near.tolist(), map(tuple, np.array([*needs, *others]).reshape(-1, len(near)).T.tolist()), strict=True))
@@ -94,7 +93,7 @@ def within(board: Board, square: int, squares: int) -> Array:
 def _dangers(outlook: Outlook, now: Round, gait: Gait, starting: bool, near: Array) -> tuple[list[Array], list[Array]]:
     """For each of the squares nearby. Dangers that no path can differ in are left out."""
     needs, others = [], []
-    harmless = (gait.bonus or 0) - gait.then.drag + FACES[0] - (len(FACES) if outlook.rolling else 0)
+    harmless = gait.check.harmless(outlook.rolling) if gait.check else outlook.levels[0] - gait.then.drag
     for threat in now.hazard.threats:
         at = np.minimum(np.searchsorted(threat.squares, near), len(threat.squares) - 1)
         if not len(threat.squares) or not (perceived := threat.squares[at] == near).any():
@@ -102,9 +101,13 @@ def _dangers(outlook: Outlook, now: Round, gait: Gait, starting: bool, near: Arr
         need = np.where(perceived, threat.need[at], NO_CHECK)
         needs.append(np.maximum(need, harmless))
         others.append(perceived & threat.smelt[at])
-        if starting:
+        if not outlook.forecast.rules.total_stands:
+            # A check that is made once has the least cover of the whole way.
+            leads = np.where(perceived, threat.lead[at], threat.lead.min())
+            others.append(leads - leads.min())
+        elif starting:
             others.append(perceived & (threat.exposed[at] | threat.pinpointed[at]))
-    if gait.bonus is None or outlook.last_only:
+    if not outlook.each_square(gait, starting):
         needs = []
     elif needs and not outlook.rolling:
         needs = [np.max(needs, axis=0)]

@@ -17,11 +17,11 @@ from unseen.engine.play import State, play, start
 from unseen.engine.world import World
 from unseen.model.creature import Senses
 from unseen.model.errors import BadInput
+from unseen.model.house import Rules
 from unseen.model.map import Square
 from unseen.model.scene import Scene
 from unseen.model.step import Step
 from unseen.rules.facts import Pair
-from unseen.rules.memory import Memory
 from unseen.rules.ruleset import Ruleset
 from unseen.rulesets import ruleset_for
 
@@ -52,7 +52,7 @@ def route(
     to: Square,
     *,
     rounds: int = 20,
-    rules: str | None = None,
+    rules: Rules | None = None,
     effort: int = 1,
     progress: Report | None = None,
 ) -> Route:
@@ -111,18 +111,21 @@ class _Plan:
         """`played` is one way that the script can go, for when its games cannot all be counted."""
         pairs = self.case.pairs()
         try:
-            counter, history = counted(self.case, pairs, Memory.has_noticed, also)
+            counter, history = counted(self.case, pairs, self.rules.noticed, also)
             beliefs = history[-2]
             certain = len({tuple(t.creature.at for t in belief.world.tokens.values()) for belief in beliefs}) <= 1
         except TooCoupled:
-            counter = Count([*pairs, *also], Memory.has_noticed, pairs)
+            counter = Count([*pairs, *also], self.rules.noticed, pairs)
             beliefs, certain = [counter.belief(played)], False
         best, bound = self._hunt(counter, beliefs).run(effort, progress) if beliefs else (None, 0)
+        if (house := self.rules.book.house) and house.minds_pace:
+            # The tables know nothing of a house's own modifiers for pace, so they bound nothing.
+            bound = 1
         if best is not None and certain:
             return _judged(best.script(), Chance(chance(best.beliefs)), bound)
         if best is None:
             # Every way is noticed, if there is any: take the quickest.
-            counter = Count([*pairs, *also], Memory.has_noticed, pairs)
+            counter = Count([*pairs, *also], self.rules.noticed, pairs)
             best, reachable = self._hunt(counter, [counter.belief(_unwatched(played, self.name))]).run(1, None)
             if best is None:
                 why = too_far(self.rules, played.world, self.name, self.goal, self.rounds, proved=not reachable)

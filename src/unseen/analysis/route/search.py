@@ -13,7 +13,6 @@ from unseen.analysis.case import guarded_pairs
 from unseen.analysis.counting import Count, TooCoupled
 from unseen.analysis.fields import Array
 from unseen.analysis.route.gaits import Gaits, Mode
-from unseen.analysis.route.hazards import reaches
 from unseen.analysis.route.nodes import Node, Option, rounded
 from unseen.analysis.route.outlook import STEP, Outlook
 from unseen.analysis.traces import Recordings
@@ -25,10 +24,11 @@ from unseen.rules.ruleset import Ruleset
 BREADTH = 4
 # Worths closer than this are equal: it is less than one step's discount, and more than the noise in the sums.
 CLOSE = 1 + 3e-13
-# A unit of work is about one foe's look at one step. So many paths can be weighed in that time.
-PATHS_TO_A_UNIT = 5
+# A unit of work is about one foe's look at one step. Paths and beliefs are cheaper.
+PATHS_TO_A_UNIT, BELIEFS_TO_A_WORLD = 5, 10
 STEP_WORK = 3
 LETDOWN = 40
+STEPS_TO_A_ROUND, POLISH = 60, 2_000
 
 # The outlook once the hider has opened these doors, and whether it leaves them for `unlocked` to stand for.
 Outlooks = Callable[[frozenset[Door]], tuple[Outlook, bool]]
@@ -63,15 +63,19 @@ class Search:
         self._scouting = root.outlook.strict
         self._keep(root)
         forecast = root.outlook.forecast
-        keeps = any(gait.bonus is None for mode in self._gaits.modes if mode.hiding for gait in mode.gaits)
+        keeps = any(gait.roll is None for mode in self._gaits.modes if mode.hiding for gait in mode.gaits)
         # With no patrols and a new check for every action, a standing total never matters again.
-        self._timed, self._carries = forecast.patrolled, forecast.patrolled or keeps or not root.outlook.checked
+        self._timed = forecast.patrolled
+        self._carries = self._rules.total_stands and (self._timed or keeps or not root.outlook.checked)
         stop = self.work + work + (0 if self.best else patience)
         while self._open and -self._open[0][0] > self.worth * CLOSE and self.work < stop:
             found = self.best is not None
             self._plunge(heapq.heappop(self._open)[-1], stop)
             if self.best is None and self._let_down():
                 stop = self.work
+            if self._open and -self._open[0][0] * STEP**STEPS_TO_A_ROUND < self.worth:
+                # Nothing is left to gain but a step or two.
+                stop = min(stop, self.work + POLISH)
             if self.best and not found:
                 stop = min(stop, self.work + work)
             self.bound = max(-self._open[0][0] if self._open else 0, self.worth, self._abandoned)
@@ -115,7 +119,8 @@ class Search:
         for step in steps:
             acted = acted or bool(step.who)
             guarded = partial(guarded_pairs, [self._name] if acted else [])
-            self.work += (STEP_WORK + len(self._counter.pairs)) * len(beliefs)
+            worlds = len({id(belief.world) for belief in beliefs})
+            self.work += (STEP_WORK + len(self._counter.pairs)) * (worlds + len(beliefs) // BELIEFS_TO_A_WORLD)
             beliefs = self._counter.step(beliefs, Recordings(self._rules, step, self._follows), guarded)
         door = option.door or next(reversed(node.opened), None)
         if not beliefs:
@@ -144,7 +149,7 @@ class Search:
 
     def mode(self, node: Node) -> Mode:
         turn, hiding = node.token.turn, node.token.hiding
-        starting = not hiding or (not node.acted and any(map(Memory.has_noticed, _memories(node.beliefs, self._name))))
+        starting = not hiding or (not node.acted and any(map(self._rules.noticed, _memories(node.beliefs, self._name))))
         if not turn.open and turn.round == node.world.round:
             return self._gaits.spent(turn, hiding, starting)
         return self._gaits.mode(turn, hiding, starting)
@@ -154,18 +159,23 @@ class Search:
     def _situation(self, node: Node) -> object | None:
         """All that matters to the future but the square, the mode and the totals. None if it is not certain."""
         minds = [mind for subject in node.beliefs[0].subjects.values() for mind in subject.minds.values()]
-        if len(node.beliefs) > 1 or any(len(mind) > 1 for mind in minds):
+        memories: object
+        if not self._rules.total_stands and all(belief.world is node.world for belief in node.beliefs):
+            # Each check starts afresh, whatever a foe suspects.
+            memories = tuple(frozenset((m.distracted_by, m.diverted) for m in mind) for mind in minds)
+        elif len(node.beliefs) > 1 or any(len(mind) > 1 for mind in minds):
             return None
-        unchecked = self._timed and node.outlook.rolling
-        memories = tuple(
-            (m.awareness, m.distracted_by, m.just_hid, m.diverted, m.kept_face, unchecked and m.compared is None)
-            for mind in minds
-            for m in mind
-        )
+        else:
+            unchecked = self._timed and node.outlook.rolling
+            memories = tuple(
+                (m.awareness, m.distracted_by, m.just_hid, m.diverted, m.kept_face, unchecked and m.compared is None)
+                for mind in minds
+                for m in mind
+            )
         others = tuple(token.creature for token in node.world.tokens.values() if token.name != self._name)
         standing, turn = node.token.standing, node.token.turn
         # A hider that began its turn hidden and may cross the open is no worse off for having been watched.
-        spared = self._gaits.crosses_open and (turn.began_hiding or not turn.open)
+        spared = not self._rules.total_stands or (self._gaits.crosses_open and (turn.began_hiding or not turn.open))
         watchers = (
             None if spared else (standing.watched_by if standing else None, turn.watched_at_start, turn.watched_by)
         )
@@ -196,10 +206,10 @@ class Search:
         if not known:
             return False
         totals = self._totals(node)
-        if gait.bonus is None:
+        if gait.roll is None:
             tail = node.at_least(totals)
         else:
-            tail = node.chance * np.minimum(reaches(totals, gait.bonus), option.share)
+            tail = node.chance * np.minimum(gait.roll.reaches(totals), option.share)
         return _beaten((node.round, node.discount * STEP, tail), known)
 
 
