@@ -18,6 +18,14 @@ SORTS = [
 ]
 
 
+def scattered(rng, count):
+    parts, walls = rng.choice([1, 4]), []
+    for _ in range(count):
+        x, y, dx, dy = (rng.randint(-2 * parts, most * parts) / parts for most in (45, 45, 2, 2))
+        walls.append(Wall((x, y), (x + dx, y + dy), **rng.choice(SORTS)))
+    return Map(45, 45, tuple(walls), traced=rng.choice([0, len(walls)]))
+
+
 def check(map, spaces):
     board, pairs = board_of(map), list(permutations(spaces, 2))
     fields = {space: list(board.lines_from(space)) for space in spaces}
@@ -35,9 +43,12 @@ def test_a_crowd_sees_what_each_of_it_does(rng):
 @examples(3)
 @given(randoms)
 def test_a_crowd_among_many_walls_of_every_sort(rng):
-    parts, walls = rng.choice([1, 4]), []
-    for _ in range(500):
-        x, y, dx, dy = (rng.randint(-2 * parts, most * parts) / parts for most in (45, 45, 2, 2))
-        walls.append(Wall((x, y), (x + dx, y + dy), **rng.choice(SORTS)))
-    map = Map(45, 45, tuple(walls), traced=rng.choice([0, len(walls)]))
+    map = scattered(rng, 500)
     check(map, rng.sample(every_space(map), 50))
+
+
+@examples(4)
+@given(randoms)
+def test_a_crowd_on_open_ground(rng):
+    map = scattered(rng, 40)
+    check(map, rng.sample(every_space(map), 30))

@@ -194,12 +194,13 @@ class Plan:
 
         def stands(source: Array, segment: Array) -> Array:
             standing = np.ones(len(segment), bool)
-            rows = gated[segment].nonzero()[0]
-            source, wall = np.broadcast_to(source, segment.shape)[rows], joins[:, segment[rows]]
-            a, b = starts[wall], ends[wall]
+            rows = gated.take(segment).nonzero()[0]
+            source, wall = source if len(source) == 1 else source.take(rows), joins.take(segment.take(rows), 1)
+            a, b = starts.take(wall), ends.take(wall)
             distance = abs(nearest_on(a, b, source) - source)
-            faces = cross(b - a, source - a) * hand[wall] <= 0
-            standing[rows] = (faces & (distance >= least[wall]) & (distance <= most[wall])).all(0)
+            faces = cross(b - a, source - a) * hand.take(wall) <= 0
+            first, second = faces & (distance >= least.take(wall)) & (distance <= most.take(wall))
+            standing[rows] = first & second
             return standing
 
         return Gate(gated, self._bare(segments[gated]), stands)

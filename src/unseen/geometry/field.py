@@ -11,8 +11,9 @@ from unseen.geometry.contact import OPAQUE, PARTIAL, Rays, judge
 from unseen.geometry.fan import BATCH, Fan, Window
 from unseen.geometry.plane import CENTRE, OUTWARD, UNIT, Array, run_starts
 
-# In a window of this many squares, it pays to find those in plain view first.
+# In a window of this many squares, with walls this many squares apart, it pays to find those in plain view first.
 MANY_SQUARES = 1500
+OPEN_GROUND = 5
 
 # Times a byte, this copies it into all four of a word.
 _EVERY_USE = np.uint32(0x01010101)
@@ -36,7 +37,7 @@ def _trace(fan: Fan, blockers: Blockers, window: Window, every_line: bool) -> _T
     lattice, pulled = blockers.walls.lattice, blockers.pulled[0]
     use = lattice.use[:, window[0], window[1]].astype(np.intp)
     numbers = use >> 2
-    if not every_line and numbers[CENTRE].size >= MANY_SQUARES:
+    if not every_line and numbers[CENTRE].size >= MANY_SQUARES and blockers.walls.spacing >= OPEN_GROUND:
         numbers = numbers.reshape(5, -1).compress(~_uncovered(fan, lattice, window, numbers).ravel(), axis=1)
     wanted = np.zeros(lattice.fixed + len(pulled), bool)
     wanted[numbers] = True

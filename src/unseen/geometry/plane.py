@@ -58,7 +58,7 @@ def nearest_on(a: Array, b: Array, point: Any) -> Array:
     """The point of each segment that is nearest to `point`. It is not snapped."""
     along = b - a
     share = dot(along, point - a) / np.maximum(dot(along, along), 1e-9)
-    return np.asarray(a + along * np.clip(share, 0, 1))
+    return np.asarray(a + along * np.minimum(np.maximum(share, 0), 1))
 
 
 def spread(first: Array, counts: Array) -> tuple[Array, Array]:
