@@ -39,21 +39,45 @@ def views_through(rules: Ruleset, worlds: Sequence[World], pairs: Sequence[Pair]
         return [views(rules, world, pairs, carry) for world in worlds]
     from unseen.engine.lighting import lighting
 
-    board = worlds[0].board
-    who = [(world, world.tokens[observer], world.tokens[subject]) for world in worlds for observer, subject in pairs]
-    spaces = [(observer.creature.space, subject.creature.space) for _, observer, subject in who]
-    lights = [lighting(rules, world) for world in worlds]
-    found = []
-    for index, ((world, observer, subject), lines) in enumerate(zip(who, board.lines(spaces), strict=True)):
-        seen = sighting(rules, world, lights[index // len(pairs)], observer, subject, *spaces[index], lines)
-        found.append(view_of(rules, observer, subject, seen, world.word(observer.name, subject.name)))
-    blind = [index for index, view in enumerate(found) if not view.sight and can_hear(who[index][1].creature)]
-    earshot = worlds[-1].setting.earshot * carry
+    board, count, earshot = worlds[0].board, len(pairs), worlds[-1].setting.earshot * carry
+    names = {name for pair in pairs for name in pair}
+    places = [{name: world.tokens[name].creature.space for name in names} for world in worlds]
+    spaces = [(at[observer], at[subject]) for at in places for observer, subject in pairs]
+    lines, lights = board.lines(spaces), [lighting(rules, world) for world in worlds]
+    # Most of a large map is out of sight and earshot all the way. For such a pair the last view stands for them all.
+    remote = [
+        len(worlds) > 2 and _remote(worlds[-1], pair, spaces[at::count], lines[at::count], earshot)
+        for at, pair in enumerate(pairs)
+    ]
+    last = len(spaces) - count
+    found: dict[int, View] = {}
+    blind = []
+    for index in (index for index in range(len(spaces)) if index >= last or not remote[index % count]):
+        world, (observer, subject) = worlds[index // count], pairs[index % count]
+        eyes, body = world.tokens[observer], world.tokens[subject]
+        seen = sighting(rules, world, lights[index // count], eyes, body, *spaces[index], lines[index])
+        view = found[index] = view_of(rules, eyes, body, seen, world.word(observer, subject))
+        if not view.sight and can_hear(eyes.creature):
+            blind.append(index)
     ways = board.sounds([spaces[index] for index in blind], earshot, rules.game.diagonals) if blind else []
     for index, way in zip(blind, ways, strict=True):
-        world, observer, subject = who[index]
-        found[index] = heard(found[index], way and Sound(*way), earshot, world.word(observer.name, subject.name))
-    return [found[start : start + len(pairs)] for start in range(0, len(found), len(pairs))]
+        word = worlds[index // count].word(*pairs[index % count])
+        found[index] = heard(found[index], way and Sound(*way), earshot, word)
+    return [
+        [found[last + at if remote[at] else start + at] for at in range(count)]
+        for start in range(0, len(spaces), count)
+    ]
+
+
+def _remote(
+    world: World, pair: Pair, spaces: Sequence[tuple[Space, Space]], lines: Sequence["Lines"], earshot: int
+) -> bool:
+    senses = world.tokens[pair[0]].creature.senses
+    if senses.blindsight or senses.blindsense or senses.tremorsense or senses.scent or pair[0] in world.words:
+        return False
+    if any([line.sight for line in lines]):
+        return False
+    return all([max(abs(a.x - b.x), abs(a.y - b.y)) - a.span - b.span >= earshot for a, b in spaces])
 
 
 def sighting(

@@ -1,11 +1,12 @@
 """Rulings and views as plain data, for `--json` and HTTP."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from unseen.engine.events import Check, Sum
 from unseen.engine.play import Ruling, State
 from unseen.engine.threats import threats
-from unseen.report.narration import heading, lines
+from unseen.report.narration import Line, heading, lines
 from unseen.rules.book import Modifier, Rulebook
 from unseen.rules.facts import Attack
 from unseen.rules.ruleset import Ruleset
@@ -14,7 +15,8 @@ from unseen.rules.view import View
 Data = dict[str, Any]
 
 
-def ruling_data(rules: Ruleset, ruling: Ruling) -> Data:
+def ruling_data(rules: Ruleset, ruling: Ruling, said: Sequence[Line] | None = None) -> Data:
+    """`said` saves working out the ruling's lines again."""
     after, attack = ruling.after, ruling.attack
     doers = [] if ruling.refused or ruling.step.do in ("set", "add", "remove") else after.world.named(ruling.step.who)
     return {
@@ -47,7 +49,7 @@ def ruling_data(rules: Ruleset, ruling: Ruling) -> Data:
             for name in doers
         },
         "dice": dict(ruling.dice),
-        "lines": [{"text": line.text, "rules": line.rules} for line in lines(rules, ruling)],
+        "lines": [{"text": line.text, "rules": line.rules} for line in said or lines(rules, ruling)],
     }
 
 

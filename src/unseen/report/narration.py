@@ -104,6 +104,9 @@ def _gains(rules: Ruleset, ruling: Ruling) -> Iterator[Line]:
     """For each hider that is now hidden from someone new."""
     before, after, gains = ruling.before, ruling.after, rules.gains()
     for name, token in after.world.tokens.items():
+        same = after.memories.get(name) is before.memories.get(name) and token is before.world.tokens.get(name)
+        if same and ruling.step.do not in ("set", "add", "remove"):
+            continue
         if token.hiding and (foes := after.hidden_from(name)):
             earlier = before.hidden_from(name) if name in before.world.tokens else []
             if not set(foes) <= set(earlier):

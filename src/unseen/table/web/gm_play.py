@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from unseen.engine.play import play
 from unseen.engine.referee import Refusal
 from unseen.model.errors import BadInput
 from unseen.report.data import ruling_data
+from unseen.report.narration import Line
 from unseen.report.words import knowledge_text
 from unseen.table import questions
 from unseen.table.actions import Action, played
@@ -45,7 +46,8 @@ def step(call: Call, body: bodies.ScriptStep) -> Change:
     position = call.table.position
     ruling = play(position.rules, position.state, read_step(position.world, body))
     actions = [] if ruling.refused else [played(replace(position, halt=None), [ruling])]
-    return Change(ruling_data(position.rules, ruling), actions)
+    said = [Line(*astuple(line)) for action in actions for line in action.entry.lines]
+    return Change(ruling_data(position.rules, ruling, said), actions)
 
 
 def _travelled(actions: Sequence[Action], base: Position | None = None) -> Change:
