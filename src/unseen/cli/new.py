@@ -1,13 +1,12 @@
 """`unseen new`: write a starter scene."""
 
 import argparse
-import os
 from pathlib import Path
 
 from unseen.cli.console import say, say_json
 from unseen.formats.scene import scene_from
 from unseen.formats.scene.starter import starter_text
-from unseen.formats.text import create_file
+from unseen.formats.text import create_file, seen_from
 from unseen.model.errors import BadInput
 
 EXAMPLE = """
@@ -32,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if args.grid is not None and not args.map:
         raise BadInput("--grid goes with a picture to use as the map.")
     scene = scene_from({"rules": args.rules, "map": _source(args.map, args.grid) if args.map else None}, Path())
-    source = _source(_seen_from(output.parent, args.map), args.grid) if args.map else None
+    source = _source(seen_from(output.parent, Path(args.map)), args.grid) if args.map else None
     rules = _seen_from(output.parent, args.rules) if scene.house else scene.rules
     create_file(output, starter_text(rules, scene.setting.map, source).encode())
     if args.json:
@@ -45,13 +44,3 @@ def run(args: argparse.Namespace) -> int:
 
 def _source(file: str, grid: int | None) -> str | dict[str, object]:
     return file if grid is None else {"file": file, "grid": grid}
-
-
-def _seen_from(folder: Path, file: str) -> str:
-    """The path that a scene in `folder` has to give."""
-    whole = Path(file).parent.resolve() / Path(file).name
-    try:
-        return Path(os.path.relpath(whole, folder.resolve())).as_posix()
-    except ValueError:
-        # On Windows no relative path leads to another drive.
-        return whole.as_posix()

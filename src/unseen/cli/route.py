@@ -16,6 +16,7 @@ from unseen.model.map import Square
 from unseen.model.step import Step
 from unseen.report.chances import chance_text, estimate_data, percent
 from unseen.report.words import step_text
+from unseen.rules.book import BaseGame
 from unseen.rulesets import ruleset_for
 
 EXAMPLE = """
@@ -58,12 +59,13 @@ def run(args: argparse.Namespace) -> int:
 
     with about(args.scene):
         scene = load_scene(args.scene)
+        rules = ruleset_for(scene, args.rules)
         found = route(scene, args.who, args.to, rounds=args.rounds, rules=args.rules, effort=args.effort, progress=show)
         if args.png:
             from unseen.report.picture import save
             from unseen.report.scene_picture import route_picture
 
-            save(route_picture(ruleset_for(scene, args.rules), scene, found.script, _verdict(found, args.to)), args.png)
+            save(route_picture(rules, scene, found.script, _verdict(found, args.to)), args.png)
         if args.append and found.script:
             append_steps(scene_path(args.scene), found.script)
     if args.json:
@@ -81,13 +83,17 @@ def run(args: argparse.Namespace) -> int:
             }
         )
         return 0
-    lines = [_verdict(found, args.to), *([""] if found.script else []), *_steps(found.script, len(scene.script) + 1)]
+    lines = [
+        _verdict(found, args.to),
+        *([""] if found.script else []),
+        *_steps(found.script, len(scene.script) + 1, rules.game),
+    ]
     lines += [f"Drew {args.png}."] * bool(args.png) + [f"Added to {args.scene}."] * bool(args.append and found.script)
     say("\n".join(lines))
     return 0
 
 
-def _steps(script: Sequence[Step], first: int) -> Iterator[str]:
+def _steps(script: Sequence[Step], first: int, game: BaseGame) -> Iterator[str]:
     """Numbered as the scene's script would have them, with a long wait on one line."""
     for waiting, group in groupby(enumerate(script, first), lambda numbered: numbered[1].do == "end_round"):
         steps = list(group)
@@ -96,7 +102,7 @@ def _steps(script: Sequence[Step], first: int) -> Iterator[str]:
             continue
         for number, step in steps:
             by = f", by {' '.join(map(square_text, step.path[:-1]))}" if step.path and len(step.path) > 1 else ""
-            yield f"{number:>3}. {step_text(step)}{by}{', with a new check' * step.reroll}"
+            yield f"{number:>3}. {step_text(step, game)}{by}{', with a new check' * step.reroll}"
 
 
 def _verdict(found: Route, goal: Square) -> str:

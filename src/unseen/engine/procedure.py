@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from unseen.engine import deeds, doors, gm, hiding, patrols, signals, travel, turns
+from unseen.engine import deeds, doing, doors, gm, hiding, patrols, signals, travel, turns
 from unseen.engine.courses import STILL, Course, course_for
 from unseen.engine.formation import follower_course
 from unseen.engine.referee import Referee, Refusal
@@ -137,13 +137,13 @@ def _do(stage: Stage, name: str, step: Step, course: Course, later: Collection[s
     if step.do == "take_cover" and step.do not in stage.rules.game.costs:
         raise Refusal("this game has no action for taking cover", "all.cover")
     if step.do == "snipe" and not stage.rules.snipes:
-        deeds.perform(stage, deeds.begin(stage, name, "attack", replace(step, between=())), later=later)
+        doing.perform(stage, deeds.begin(stage, name, "attack", replace(step, between=())), later=later)
         hiding.lapse(stage)
-        return deeds.perform(stage, deeds.begin(stage, name, "hide", step), later=later)
+        return doing.perform(stage, deeds.begin(stage, name, "hide", step), later=later)
     if step.do in ("open", "close"):
         door = doors.door_for(stage.world, name, step)
         swing = partial(doors.swing, stage, name, door, step.do == "open")
-        return deeds.perform(stage, deeds.begin(stage, name, step.do, step), later=later, change=swing)
+        return doing.perform(stage, deeds.begin(stage, name, step.do, step), later=later, change=swing)
     deed = deeds.begin(stage, name, step.do, step, course)
     match step.do:
         case "noise":
@@ -159,7 +159,7 @@ def _do(stage: Stage, name: str, step: Step, course: Course, later: Collection[s
             stage.change(name, taking_cover=True)
         case "ready":
             stage.change(name, follows=step.target)
-    deeds.perform(stage, deed, course, later)
+    doing.perform(stage, deed, course, later)
     if step.do == "divert":
         signals.divert(stage, deed)
     return None

@@ -1,6 +1,5 @@
 """One scene from imported files: the map, its tokens with their sheets, and the other creatures on free squares."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from unseen.formats.maps import Token
 from unseen.formats.maps.reading import DEFAULTS
 from unseen.formats.scene import scene_text
 from unseen.formats.scene.writer import flow
+from unseen.formats.text import seen_from
 from unseen.model.creature import PARTY, Creature, Senses
 from unseen.model.errors import BadInput
 from unseen.model.house import Rules, parts_of
@@ -163,13 +163,9 @@ def _comment(text: str) -> str:
 
 
 def _map_source(found: "Imported", folder: Path) -> str | dict[str, Any]:
-    try:
-        path = Path(os.path.relpath(found.path.resolve(), folder.resolve()))
-    except ValueError:  # On another drive.
-        path = found.path.resolve()
     choices = found.choices._asdict()
     pick = choices.pop("pick")
-    file = path.as_posix() + (f"#{pick}" if pick else "")
+    file = seen_from(folder, found.path) + (f"#{pick}" if pick else "")
     options = {key: value for key, value in choices.items() if value != getattr(DEFAULTS, key)}
     # A bare name with no ending could be taken for a drawing.
-    return {"file": file, **options} if options or not path.suffix else file
+    return {"file": file, **options} if options or not found.path.suffix else file

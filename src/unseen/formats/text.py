@@ -72,6 +72,16 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def seen_from(folder: Path, file: Path) -> str:
+    """The path that a scene in `folder` has to give for a file."""
+    whole = file.parent.resolve() / file.name
+    try:
+        return Path(os.path.relpath(whole, folder.resolve())).as_posix()
+    except ValueError:
+        # On Windows no relative path leads to another drive.
+        return whole.as_posix()
+
+
 def plain(text: str) -> str:
     """Typographic minus signs, dashes and spaces as their keyboard forms."""
     return text if text.isascii() else text.translate(_PLAIN)

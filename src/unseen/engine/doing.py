@@ -1,0 +1,198 @@
+"""Carrying a deed out, and having everyone look."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from unseen.engine import attacks, hiding
+from unseen.engine.courses import STILL, Course, frames_of
+from unseen.engine.deeds import deed_of
+from unseen.engine.events import Moved
+from unseen.engine.stage import Stage
+from unseen.engine.survey import views_through
+from unseen.engine.world import World
+from unseen.model.step import Between, Step
+from unseen.rules import watching
+from unseen.rules.facts import Deed, Effort, Pair
+
+
+def perform(
+    stage: Stage,
+    deed: Deed,
+    course: Course = STILL,
+    later: Collection[str] = (),
+    change: Callable[[World], World] | None = None,
+) -> None:
+    """Carry a deed out. `later` is the rest of its group, and `change` whatever else it does to the world."""
+    rules, name, before = stage.rules, deed.actor.name, stage.world
+    effort = _effort(stage, deed)
+    standing = hiding.standing_after(stage, deed, effort)
+    ducking = deed.do == "hide" or (deed.actor.ducking and not deed.entered and not deed.attack)
+    stage.change(name, standing=standing, ducking=ducking)
+    if deed.actor.taking_cover and (deed.entered or deed.attack):
+        stage.change(name, taking_cover=False)
+    riders = _unshelter(stage, deed) if deed.entered else []
+    frames = [before, *_frames(stage, deed, effort, course, later, change)]
+
+    pairs = [(foe, name) for foe in deed.foes]
+    seen = views_through(rules, frames, pairs, rules.number("loud-carry") if watching.is_loud(deed) else 1)
+    stage.world = frames[-1]
+    _note(
+        stage,
+        deed,
+        effort,
+        frozenset([pair[0] for views_ in seen for pair, v in zip(pairs, views_, strict=True) if not v.covered]),
+    )
+    if effort.reason and (deed.do in ("hide", "sneak") or (deed.actor.hiding and effort.kind != "roll")):
+        stage.remark(name, effort.reason.why, effort.reason.rule)
+
+    def judge() -> None:
+        if stage.referee.follows(name):
+            stage.look(stage.assemble(pairs, frames, seen, deed), partial(watching.after_deed, rules, deed, effort))
+
+    def review() -> None:
+        others = _also_changed(stage, deed, frames, change is not None)
+        moved = {(name, foe) for foe in deed.foes} if deed.entered else set()
+        skipped = (name, *riders)
+        hiding.review(stage, [pair for pair in others if pair[1] not in skipped], frames, moved)
+
+    # Stealth dice come first, whoever rolls them, so that a step's given dice go to the rolls that matter most.
+    if effort.kind == "roll" and standing is not None:
+        if standing.rolled and not effort.same_die:
+            hiding.roll(stage, name, standing, deed.takes_10)
+        judge()
+        review()
+    else:
+        review()
+        judge()
+    if course.stopped_by is not None:
+        stage.look(stage.watches(stage.followed([(name, course.stopped_by)])), watching.bumped)
+    for rider in riders:
+        _ride(stage, rider, deed, course)
+    if stage.world.setting.combat and not before.setting.combat:
+        hiding.review_hiders(stage, but=name)
+    hiding.wake_sleepers(stage)
+
+
+def _effort(stage: Stage, deed: Deed) -> Effort:
+    effort, standing = stage.rules.effort(deed), deed.actor.standing
+    if effort.kind != "roll" or not stage.rules.options["exploring"] or standing is None or not standing.rolled:
+        return effort
+    fresh = deed.do == "hide" or deed.step.reroll or deed.attack or stage.world.setting.combat
+    return effort if fresh else replace(effort, same_die=True, starts=False)
+
+
+def _frames(
+    stage: Stage,
+    deed: Deed,
+    effort: Effort,
+    course: Course,
+    later: Collection[str],
+    change: Callable[[World], World] | None,
+) -> list[World]:
+    """The world at each square of the deed. The last is as the deed leaves it."""
+    name, step, world = deed.actor.name, deed.step, stage.world
+    if deed.entered or course.stopped_by:
+        origin = deed.actor.creature.at
+        stage.referee.record(Moved(name, origin, course.path, deed.entered, deed.do == "sneak", course.stopped_by))
+    if effort.shelter and effort.shelter.how == "under" and world.setting.map is None:
+        world = world.overruled([Between((name,), (effort.shelter.host,), distance=0)])
+    frames = frames_of(world, name, course, step)
+    if world.setting.map is None:
+        # Where the GM's word changes on the way is anyone's guess, so the destination's cover stands for all of it.
+        sight_only = [replace(entry, distance=None) for entry in step.between]
+        frames[:-1] = [frame.overruled(sight_only, later) for frame in frames[:-1]]
+    last = frames[-1]
+    if deed.attack:
+        attacks.strike(stage, deed, last.overruled(step.between, later) if deed.entered else last)
+        last = _after_attack(stage, last, name)
+    frames[-1] = (change(last) if change else last).overruled(step.between, later)
+    return frames
+
+
+def _after_attack(stage: Stage, world: World, name: str) -> World:
+    token = world.tokens[name]
+    if "invisible" in token.creature.traits and not stage.rules.stays_invisible(token.creature):
+        stage.remark(name, "is no longer invisible", stage.rules.invisibility_rule)
+        world = world.with_token(
+            replace(token, creature=replace(token.creature, traits=token.creature.traits - {"invisible"}))
+        )
+    return replace(world, setting=replace(world.setting, combat=True))
+
+
+def _note(stage: Stage, deed: Deed, effort: Effort, watchers: frozenset[str]) -> None:
+    """Add the deed to what the turn remembers."""
+    token = stage.token(deed.actor.name)
+    turn, standing = token.turn, token.standing
+    watchers = watchers | turn.watched_by if turn.open else watchers
+    turn = replace(
+        turn,
+        attacked=turn.attacked or (turn.open and deed.attack is not None),
+        rolled=turn.rolled or (turn.open and effort.kind == "roll"),
+        watched_by=watchers,
+        longest_move=max(turn.longest_move, deed.entered),
+        ran=turn.ran or deed.runs,
+    )
+    if effort.kind == "roll" and standing is not None:
+        standing = replace(standing, watched_by=watchers)
+    stage.change(token.name, turn=turn, standing=standing)
+
+
+def _also_changed(stage: Stage, deed: Deed, frames: Sequence[World], everything: bool) -> list[Pair]:
+    """The pairs, besides those watching the doer, whose view the deed may have changed."""
+    name, world = deed.actor.name, stage.world
+    if everything or deed.step.between or (deed.actor.creature.carries and world.setting.map is None):
+        return world.pairs()
+    if not deed.entered:
+        return []
+    subjects = [
+        other
+        for other, token in frames[0].tokens.items()
+        if token.standing and token.standing.shelter and token.standing.shelter.host == name
+    ]
+    if deed.actor.creature.carries:
+        from unseen.engine.lighting import lighting
+
+        lights = [lighting(stage.rules, frame) for frame in frames]
+        for token in world.in_play():
+            space, shy = token.creature.space, token.creature.plain_sight == "near-dim-light"
+            if token.name != name and len({light.spot(space, world.setting.terrain, shy) for light in lights}) > 1:
+                subjects.append(token.name)
+    pairs = [(name, foe) for foe in deed.foes] + [pair for other in subjects for pair in stage.watchers(other)]
+    return list(dict.fromkeys(pairs))
+
+
+def _unshelter(stage: Stage, deed: Deed) -> list[str]:
+    """A mover leaves behind whoever hid by it, but for those ready to go along."""
+    riders = []
+    for name, token in stage.world.tokens.items():
+        standing = token.standing
+        if standing is None or standing.shelter is None or standing.shelter.host != deed.actor.name:
+            continue
+        if token.follows == deed.actor.name and deed.cost <= token.creature.speed:
+            riders.append(name)
+        elif standing.shelter.how == "under":
+            stage.remark(name, f"is revealed as {deed.actor.name} moves off", "pf1-house.under")
+            stage.change(name, standing=None)
+            hiding.review(stage, stage.watchers(name), stirred=set(stage.watchers(name)))
+        elif stage.world.setting.map is None:
+            stage.change(name, standing=replace(standing, shelter=None))
+    return riders
+
+
+def _ride(stage: Stage, name: str, host: Deed, course: Course) -> None:
+    """A readied move, made in step with the host and so judged only where they stop."""
+    token = stage.token(name)
+    assert token.standing is not None and token.standing.shelter is not None
+    shelter = token.standing.shelter
+    step = Step("sneak", (name,), reaction=True, unwilling=shelter.unwilling, **{shelter.how: shelter.host})  # type: ignore[arg-type]
+    stage.change(name, follows=None)
+    if course.path:
+        (x, y, _), (from_x, from_y, _) = token.creature.space, host.actor.creature.space
+        goal = (x + course.path[-1][0] - from_x, y + course.path[-1][1] - from_y)
+        if not stage.world.board.can_stand(token.creature.space._replace(x=goal[0], y=goal[1])):
+            goal = course.path[-1]
+        course = replace(course, path=(goal,))
+    course = replace(course, stopped_by=None)
+    perform(stage, deed_of(stage, name, "sneak", step, course), course)
