@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput("--grid goes with a picture to use as the map.")
     scene = scene_from({"rules": args.rules, "map": _source(args.map, args.grid) if args.map else None}, Path())
     source = _source(seen_from(output.parent, Path(args.map)), args.grid) if args.map else None
-    rules = _seen_from(output.parent, args.rules) if scene.house else scene.rules
+    rules = seen_from(output.parent, Path(args.rules)) if scene.house else scene.rules
     create_file(output, starter_text(rules, scene.setting.map, source).encode())
     if args.json:
         say_json({"file": str(output)})

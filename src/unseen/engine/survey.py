@@ -75,9 +75,9 @@ def _remote(
     senses = world.tokens[pair[0]].creature.senses
     if senses.blindsight or senses.blindsense or senses.tremorsense or senses.scent or pair[0] in world.words:
         return False
-    if any([line.sight for line in lines]):
+    if any(line.sight for line in lines):
         return False
-    return all([max(abs(a.x - b.x), abs(a.y - b.y)) - a.span - b.span >= earshot for a, b in spaces])
+    return all(max(abs(a.x - b.x), abs(a.y - b.y)) - a.span - b.span >= earshot for a, b in spaces)
 
 
 def sighting(
