@@ -47,7 +47,9 @@ def test_odds_are_fractions_for_programs_and_percentages_for_people(unseen):
     assert "rogue unnoticed: 40.0%" in unseen("odds hall.yaml --who rogue")
 
 
-@pytest.mark.parametrize("who", ["", "--who party", "--who rogue,scout", "--who ROGUE --who scout"])
+@pytest.mark.parametrize(
+    "who", ["", "--who party", "--who rogue,scout", "--who rogue scout", "--who ROGUE --who scout"]
+)
 def test_a_party_can_be_named_in_several_ways(unseen, who):
     assert unseen(f"odds hall.yaml {who} --json")["unnoticed"] == "1/5"
 

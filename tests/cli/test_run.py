@@ -75,8 +75,8 @@ def test_the_printed_seed_plays_the_scene_again(unseen):
 
 def test_all_shows_the_checks_that_had_no_chance(unseen):
     short, long = (unseen("run", "heist", "--seed", "1", *more) for more in ([], ["--all"]))
-    assert "had a chance" in short
-    assert "had a chance" not in long
+    assert "could beat that" in short
+    assert "could beat that" not in long
     assert long.count("against captain") > short.count("against captain")
 
 

@@ -29,14 +29,14 @@ def test_a_shared_sum_is_said_once_and_those_who_had_no_chance_share_a_line():
         "thief: Stealth 10 + 6 = 16.",
         "  against sentry: Perception 2 + 3 = 5: unnoticed.",
         "  against mate: Perception 19 + 3 = 22: noticed. mate now sees thief.",
-        "  Nobody else had a chance to notice.",
+        "  No other foe could beat that.",
     ]
 
 
 def test_unfolded_every_pair_has_its_own_line():
     game = duel("pf1-house", others=CROWD, hiding=20, cover="normal")
     ruling = game.thief("act", 20)
-    assert told(game, ruling) == ["thief: Stealth 20 + 6 = 26. Nobody had a chance to notice."]
+    assert told(game, ruling) == ["thief: Stealth 20 + 6 = 26. No foe could beat that."]
     assert [line.pair for line in lines(game.rules, ruling)] == [(name, "thief") for name in ("sentry", *CROWD)]
 
 
@@ -44,7 +44,7 @@ def test_a_passive_score_is_shown_if_a_worse_roll_would_have_lost_to_it():
     game = duel("dnd4e", others={"idler": CROWD["idler"]}, hiding=20, cover="normal")
     assert told(game, game.thief("hide", 20))[1:] == [
         "  against sentry: passive Perception 13: unnoticed.",
-        "  Nobody else had a chance to notice.",
+        "  No other foe could beat that.",
     ]
 
 

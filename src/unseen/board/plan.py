@@ -184,7 +184,7 @@ class Plan:
                 barrier = wall.sight if medium == "sight" else wall.light
                 if barrier is not None and barrier.within > 0 and barrier.stops in ("near", "far"):
                     (least if barrier.stops == "near" else most)[i] = barrier.within * UNIT
-        hand = np.append(self.one_way, 0)
+        hand = np.concatenate((self.one_way, [0]))
         conditional = (hand != 0) | (least > 0) | (most < np.inf)
         joins = np.pad(self._joins, ((0, 0), (0, len(self.a) - self.thin)), constant_values=-1)[:, segments]
         gated = conditional[joins].any(0)

@@ -35,8 +35,8 @@ class _Rules(argparse.Action):
 
 
 def who_arguments(parser: argparse.ArgumentParser) -> None:
-    meaning = f"a creature or side; may be repeated, or a list with commas (default: {PARTY})"
-    parser.add_argument("--who", action="append", metavar="NAME", help=meaning)
+    meaning = f"creatures or sides, with spaces or commas between (default: {PARTY})"
+    parser.add_argument("--who", action="extend", nargs="+", metavar="NAME", help=meaning)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for figures that have to be estimated")
 
 

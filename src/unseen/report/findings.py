@@ -75,7 +75,7 @@ def _one_contest(group: Sequence[Finding], named: Collection[str], known: Known)
     shown = [finding for finding in group if finding.observer in named or not _hopeless(finding)]
     if not shown and len({finding.checks[0].subject for finding in group}) > 1:
         shown = [max(group, key=lambda finding: finding.checks[0].margin)]
-    others = ["Nobody else had a chance to notice."] if len(shown) < len(group) else []
+    others = ["No other foe could beat that."] if len(shown) < len(group) else []
     sums = {finding.checks[0].subject for finding in shown or group}
     if len(sums) > 1:
         yield from (line for finding in shown for line in finding_lines(finding, (), known))
@@ -84,7 +84,7 @@ def _one_contest(group: Sequence[Finding], named: Collection[str], known: Known)
     [total], first = sums, group[0].checks[0]
     heading = f"{sum_text(total)}." if first.kind == "noise" else f"{total.side.who}: {sum_text(total)}."
     cited = unique([*(finding.checks[0].rule for finding in group), *(m.rule for m in total.side.modifiers)])
-    yield Line(heading if shown else f"{heading} Nobody had a chance to notice.", cited)
+    yield Line(heading if shown else f"{heading} No foe could beat that.", cited)
     for finding in shown:
         own = finding.checks[0].observer
         yield Line(
