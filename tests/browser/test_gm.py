@@ -169,7 +169,7 @@ def test_every_verb_reaches_the_referee(table, screen):
             expect(composer).to_be_hidden()
             gm.does(gm.press, "Undo")
     # The rest are the End round button and the GM's forms.
-    assert set(server.call("words")["verbs"]) - played == {"end_round", "set", "add", "remove"}
+    assert set(server.call("rules")["steps"]) - played == {"end_round", "set", "add", "remove"}
 
 
 def test_playing_with_no_map(table, screen):

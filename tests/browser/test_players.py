@@ -76,6 +76,7 @@ def test_the_gm_pauses_approves_tells_and_revokes(company):
 
     gm.press("Look", gm.dialog.get_by_role("listitem", name="wren"))
     expect(gm.page.frame_locator("iframe").locator(".characters")).to_contain_text("wren")
+    expect(gm.page.frame_locator("iframe").get_by_role("button", name="Hide")).to_have_count(0)
     gm.press("Close")
 
     # Walking openly past the doorway, moss is seen. The move goes on, and only the GM is told.

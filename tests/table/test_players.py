@@ -310,3 +310,13 @@ def test_without_a_map_a_player_knows_its_cover_from_the_foes_that_it_knows_of(h
     rogue = host.lay(scene(**creatures, between=between)).player("rogue")
     plan = rogue.do("preview", {"step": {"who": "rogue", "do": "sneak", "squares": 2, "toward": "guard"}})
     assert [(known["name"], known["cover"], known["squares"]) for known in plan["foes"]] == [("guard", "normal", 2)]
+
+
+def test_a_players_odds_count_a_foes_torch_once(host):
+    """At 30 ft a torch makes darkness dim, which hides. With no cover, Stealth +40 cannot fail there."""
+    watch = foe(1, 1, carries="torch")
+    gm = host.lay(scene({"width": 12, "height": 3}, rogue=hero(8, 1, stealth=40, hiding=50), guard=watch))
+    gm.do("edit", {"steps": [{"do": "set", "light": "dark"}]})
+    gm.do("sharing", {"odds": True})
+    found = gm.player("rogue").do("preview", {"step": {"who": "rogue", "do": "sneak", "to": [7, 1]}})
+    assert [(foe["concealment"], foe["notices"]) for foe in found["foes"]] == [("partial", 0)]

@@ -94,24 +94,34 @@ class Basis(NamedTuple):
         raise Refusal(f"a trip takes at most {LONGEST_TRIP} actions", "all.movement")
 
 
-NO_PREVIEW: Data = {"path": [], "squares": 0, "legs": [], "foes": [], "unnoticed": None, "exact": True}
+NO_PREVIEW: Data = {
+    "path": [],
+    "squares": 0,
+    "legs": [],
+    "foes": [],
+    "unnoticed": None,
+    "unsuspected": None,
+    "exact": True,
+}
 
 
 def preview(basis: Basis, step: Step, stride: int | None, odds: bool) -> Data:
     """What a step would take and where it would leave its doer. No die is rolled, so none is given away."""
     rules, state, movers = basis.rules, basis.state, doers(basis.state, step)
-    steps, parts = [], []
+    steps: list[Step] = []
+    parts, unknown = [], basis.unknown
     for leg in basis.trip(step, stride):
         after, rehearsal = rehearse(rules, state, leg)
+        if not steps and rehearsal.rolls.keys() >= set(movers):
+            # New rolls make the old ones moot, and hiding anew first would give away one who is crossing the open.
+            unknown = ()
         steps.append(leg)
         parts.append(_leg(rules, state, after, leg, rehearsal))
         state = after
         if any(isinstance(event, Moved) and event.stopped_by for event in rehearsal.events):
             break
     acting = bool(movers) and step.do not in ("set", "add", "remove")
-    chances = (
-        odds_from(rules, basis.state, [*basis.unknown, *steps], movers) if odds and basis.odds and acting else None
-    )
+    chances = odds_from(rules, basis.state, [*unknown, *steps], movers) if odds and basis.odds and acting else None
     foes = [foe for foe in state.world.foes(movers[0]) if foe != DUMMY.name] if acting else []
     return {
         "refused": None,
@@ -131,6 +141,7 @@ def preview(basis: Basis, step: Step, stride: int | None, odds: bool) -> Data:
             for foe, view in zip(foes, views(rules, state.world, [(foe, movers[0]) for foe in foes]), strict=True)
         ],
         "unnoticed": float(chances.unnoticed.value) if chances else None,
+        "unsuspected": float(chances.unsuspected.value) if chances else None,
         "exact": chances.unnoticed.exact if chances else True,
     }
 
@@ -152,6 +163,7 @@ def _leg(rules: Ruleset, before: State, after: State, step: Step, rehearsal: Reh
         "squares": cost,
         "action": rules.action(step.do, step),
         "stealth": stealth,
+        "edges": rehearsal.edges,
         "penalty": sum(modifier.value for modifier in modifiers if modifier.value < 0),
         "modifiers": [modifier_data(modifier) for modifier in modifiers],
     }

@@ -26,6 +26,8 @@ class Rehearsal:
         self.events: list[Event] = []
         # The Stealth checks that were called for, by who would roll.
         self.rolls: dict[str, Side] = {}
+        # Which of them would throw two dice, and why.
+        self.edges: dict[str, str] = {}
 
     def follows(self, subject: str) -> bool:
         return False
@@ -35,9 +37,12 @@ class Rehearsal:
 
     def roll(self, stealth: Side, die: Die) -> None:
         self.rolls[stealth.who] = stealth
+        if die.edge:
+            self.edges[stealth.who] = die.edge.name
 
     def pool(self, rolls: Sequence[tuple[Side, Die]]) -> int:
-        self.rolls |= {stealth.who: stealth for stealth, _ in rolls}
+        for stealth, die in rolls:
+            self.roll(stealth, die)
         return 0
 
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
@@ -93,8 +98,8 @@ def legs(rules: Ruleset, state: State, step: Step, stride: int | None = None) ->
         parts = [replace(step, squares=min(most, step.squares - done)) for done in range(0, step.squares, most)]
     else:
         return [step]
-    # Given dice belong to the first action, and what holds at the destination to the last.
-    parts[1:] = [replace(part, dice={}, reroll=False) for part in parts[1:]]
+    # Given dice and new rolls belong to the first action, and what holds at the destination to the last.
+    parts[1:] = [replace(part, dice={}, reroll=False, group_check=False) for part in parts[1:]]
     parts[:-1] = [replace(part, between=(), behind=None, under=None) for part in parts[:-1]]
     return parts
 

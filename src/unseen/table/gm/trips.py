@@ -50,7 +50,7 @@ def _rest(whole: Ruling, cut: Cut) -> list[Step]:
     if whole.step.do == "end_round":
         return [Step("end_round")]
     path, done = moves(whole)[0].path, moves(cut.rulings[-1])[0].path
-    return [replace(whole.step, to=None, path=path[len(done) :], dice={}, reroll=False)]
+    return [replace(whole.step, to=None, path=path[len(done) :], dice={}, reroll=False, group_check=False)]
 
 
 def _halted(action: Action, cut: Cut, whole: Sequence[Step], rest: Sequence[Step], earlier: Set[Notice]) -> Action:
@@ -115,7 +115,8 @@ class _Asking:
         self.needed: list[Data] = []
 
     def throw(self, who: str, die: Die, sides: int) -> int:
-        self.needed.append({"who": who, "for": die.purpose, "against": die.against})
+        edge = die.edge and die.edge.name
+        self.needed.append({"who": who, "for": die.purpose, "against": die.against, "edge": edge})
         return self._seeded.throw(who, die, sides)
 
 

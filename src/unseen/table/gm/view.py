@@ -137,6 +137,7 @@ def _creature(rules: Ruleset, state: State, name: str) -> Data:
     return _sheet(token.creature) | {
         "hiding": token.hiding,
         "stealth_total": state.stealth(name),
+        "taking_cover": token.taking_cover,
         "hidden_from": state.hidden_from(name),
         "noticed_by": sorted([foe for foe, memory in row.items() if rules.noticed(memory)]),
         "actions_left": [slot for slot in SLOTS if slot in turn.left] if turn.open else None,

@@ -32,6 +32,8 @@ from unseen.table.questions import Basis
 STRANGERS = "\tstrangers"
 # How far the map is taken to go on past what is explored.
 BEYOND = 24
+# How far the light at the edge of sight is taken to go on.
+LIGHT_BEYOND = 6
 PAINTS: dict[AreaKind, Ground] = {
     "wall": Ground.SOLID,
     "door": Ground.DOOR,
@@ -76,6 +78,7 @@ def imagined(view: PlayerView, position: Position) -> Basis:
 
 
 def _stand_in(seen: Seen) -> Creature:
+    """It carries no light: the view's light has that in it already, and a second dose would brighten the shadows."""
     return Creature(
         seen.id,
         PARTY if seen.ally else STRANGERS,
@@ -83,7 +86,6 @@ def _stand_in(seen: Seen) -> Creature:
         elevation=seen.elevation,
         size=seen.size,
         traits=frozenset(seen.traits),
-        carries=seen.carries,
     )
 
 
@@ -102,6 +104,8 @@ def _maps(known: KnownMap, light: tuple[str, ...]) -> tuple[Map, Map]:
             yield Area(squares(explored & (ground & flag.value > 0)), kind)
         yield Area(squares(explored & (ground & OPEN > 0)), "open-door")
         letters = np.frombuffer("".join(light).encode(), np.uint8).reshape(ground.shape)
+        for _ in range(LIGHT_BEYOND):
+            letters = np.where(letters == ord(" "), brightest_around(np.pad(letters, 1)), letters)
         for index, level in enumerate(LEVELS):
             yield Area(squares(letters == ord(str(index))), level)
 

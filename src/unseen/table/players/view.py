@@ -34,6 +34,8 @@ from unseen.table.position import Order, Position
 
 PLAIN_TO_SEE: tuple[Trait, ...] = ("asleep", "down", "flying")
 ROLLED: tuple[Verb, ...] = ("hide", "sneak", "search", "divert", "snipe")
+# Where no total stands, the GM rolls for hiding and seeking, in secret.
+ROLLED_OPENLY: tuple[Verb, ...] = ("divert",)
 
 Shown = TypeVar("Shown", Seen, Mark)
 
@@ -54,11 +56,12 @@ def outlook(position: Position, seating: Seating, link: Link) -> Outlook:
     in_order = {name: id for id, name in names.items()}
     ghosts = {LastKnown(ghost.at, ghost.label) for name in own for ghost in position.knowledge[name].ghosts}
     notes = sorted(((name, note) for name in own for note in position.knowledge[name].notes), key=lambda n: n[1].number)
+    rolled = ROLLED if position.rules.total_stands else ROLLED_OPENLY
     view = PlayerView(
         version=sum(position.knowledge[name].deeds for name in own),
         rules=position.heading.rules,
         round=state.world.round,
-        can=Leave(not link.watch_only, sharing.paused, sharing.approve, sharing.odds, ROLLED if sharing.dice else ()),
+        can=Leave(not link.watch_only, sharing.paused, sharing.approve, sharing.odds, rolled if sharing.dice else ()),
         characters=tuple([_character(position, name, name in suspicious) for name in own]),
         creatures=creatures,
         marks=_identified(marks, names),

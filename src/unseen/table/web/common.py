@@ -14,6 +14,7 @@ from unseen.model.step import KEYS
 from unseen.report.data import book_data
 from unseen.rulesets import ruleset
 from unseen.table.errors import Missing
+from unseen.table.offers import offers
 from unseen.table.position import Data
 from unseen.table.web import bodies
 from unseen.table.web.calls import Api, Call
@@ -56,8 +57,9 @@ def declare(api: Api, page_name: str) -> None:
 
     @api.get("/rules")
     def rules(call: Call, query: bodies.Which) -> Data:
-        """The rules, numbers and options of the game's ruleset, or of a named one."""
-        return book_data((ruleset(query.name) if query.name else call.table.position.rules).book)
+        """The rules, numbers, options, words and steps of the game's ruleset, or of a named one."""
+        asked = ruleset(query.name) if query.name else call.table.position.rules
+        return book_data(asked.book) | offers(asked)
 
     @api.get("/words")
     def words(call: Call) -> Data:

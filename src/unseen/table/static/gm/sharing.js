@@ -83,12 +83,13 @@ function LinkCard({ link }) {
 
 const Back = () => html`<${Button} onClick=${openSharing}>Back to all players<//>`;
 
-/** The player's own page, so it cannot differ from what they have. @param {Link} link */
+/** The player's own page, so it cannot differ from what they have, with nothing to act by. @param {Link} link */
 function lookThrough(link) {
-  const page = `${new URL(link.url).pathname.replace(/\/$/, "")}/`;
+  const page = `${new URL(link.url).pathname.replace(/\/$/, "")}/#look`;
   openDialog(
     `Through the eyes of ${link.name}`,
-    html`<iframe title="The screen of ${link.name}" src=${page} /><${Back} />`,
+    html`<iframe title="The screen of ${link.name}" src=${page} />
+      <div class="row"><${Back} /><p class="hint">You are only looking: nothing here acts for the player.</p></div>`,
     true,
   );
 }

@@ -1,13 +1,16 @@
 // The bar across the top of the GM's table.
+
 import { send } from "../net/api.js";
 import { play, realDice } from "../play/acting.js";
 import { Sign } from "../play/badges.js";
 import { NextCreatureKeys } from "../play/cast.js";
+import { word } from "../play/game.js";
 import { openRulebook } from "../play/rules.js";
 import { Button, Icon, Segments } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { kbd, Legend, SHARED_KEYS } from "../ui/help.js";
 import { html } from "../ui/html.js";
+import { capital } from "../ui/words.js";
 import { openSharing } from "./sharing.js";
 import { atStart, gm, mode, setMode } from "./table.js";
 
@@ -57,12 +60,15 @@ function Round() {
 
 function Help() {
   const signs = Object.entries({
-    unaware: "Unaware: has no idea",
-    suspects: "Suspects that it is about",
-    direction: "Knows the direction, roughly",
-    located: "Located: knows the square",
-    seen: "Sees it",
-  }).map(([awareness, meaning]) => [html`<${Sign} awareness=${awareness} />`, meaning]);
+    unaware: "has no idea",
+    suspects: "suspects that it is about",
+    direction: "knows the direction, roughly",
+    located: "knows the square",
+    seen: "sees it",
+  }).map(([awareness, meaning]) => [
+    html`<${Sign} awareness=${awareness} />`,
+    `${capital(word("awareness", awareness))}: ${meaning}`,
+  ]);
   const mouse = [
     ["Drag a token", "See the risk, and let go to move"],
     ["Click a square", "Plan a move. Click again to play it"],

@@ -40,6 +40,7 @@ export type Creature = Figure & {
   offstage: boolean;
   hiding: boolean;
   stealth_total: number | null;
+  taking_cover: boolean;
   hidden_from: string[];
   noticed_by: string[];
   actions_left: string[] | null;
@@ -142,6 +143,8 @@ export type Leg = {
   squares: number;
   action: string | null;
   stealth: "roll" | "keep" | "end";
+  /** Those who would roll two dice. */
+  edges: Record<string, "advantage" | "disadvantage">;
   penalty: number;
   modifiers: { value: number; reason: string; rule: string }[];
 };
@@ -163,6 +166,7 @@ export type Preview = {
   legs: Leg[];
   foes: Lookout[];
   unnoticed: number | null;
+  unsuspected: number | null;
   exact: boolean;
 };
 
@@ -186,6 +190,11 @@ export type Rulebook = {
   name: string;
   title: string;
   about: string;
+  words: Record<string, Record<string, string>>;
+  steps: Record<string, string[]>;
+  actions: string[];
+  noticing: Awareness;
+  total_stands: boolean;
   rules: Record<string, { title: string; says: string }>;
   options: Record<string, { default: boolean | string; choices: string[] | null; says: string }>;
 };

@@ -1,9 +1,11 @@
 // Playing steps, with real dice if the table rolls its own.
+
 import { ask, send } from "../net/api.js";
 import { view } from "../net/connection.js";
 import { refuse } from "../ui/notices.js";
 import { remembered } from "../ui/remembered.js";
 import { askForDice } from "./dice.js";
+import { word } from "./game.js";
 
 /** @import { Keys, Preview, Step } from "../net/types.js" */
 
@@ -66,7 +68,12 @@ function post(step, stride) {
 /** One roll can call for another, so the GM is asked until none is wanted or one is left blank. @param {Step} step */
 async function withDice(step) {
   if (view.value?.role === "player") {
-    const dice = await askForDice([step.who ?? []].flat().map((who) => ({ who, for: step.do, against: null })));
+    const { legs = [] } = await ask("preview", { step, odds: false });
+    const rolls = [step.who ?? []].flat().flatMap((who) => {
+      const roll = { who, for: word("verb", step.do), against: null, edge: legs[0]?.edges[who] };
+      return roll.edge ? [roll, roll] : [roll];
+    });
+    const dice = await askForDice(rolls);
     return dice && (Object.keys(dice).length ? { ...step, dice } : step);
   }
   /** @type {Record<string, number[]>} */

@@ -13,6 +13,8 @@ import { computed } from "../vendor/signals.js";
 /** @import { Token } from "../map/tokens.js" */
 
 export const isGm = computed(() => view.value?.role === "gm");
+/** The GM who looks through a player's eyes does not act as that player. */
+export const mayAct = computed(() => view.value?.role === "player" && view.value.can.act && location.hash !== "#look");
 export const hasMap = computed(() => Boolean(view.value?.map));
 
 export const tokens = computed(() => {
@@ -34,7 +36,7 @@ export function gmsToken(creature) {
 }
 
 /** @param {PlayerView} now @returns {Token[]} */
-function playersTokens({ marks, creatures, characters, can }) {
+function playersTokens({ marks, creatures, characters }) {
   /** @type {Omit<Token, "id" | "at">} */
   const nameless = { kind: "mark", label: "something unseen", span: 1, traits: [], carries: null };
   return [
@@ -42,7 +44,7 @@ function playersTokens({ marks, creatures, characters, can }) {
     ...creatures.map((other) => /** @type {Token} */ ({ ...other, kind: other.ally ? "party" : "foe" })),
     ...characters
       .filter((own) => !own.offstage)
-      .map((own) => /** @type {Token} */ ({ ...own, kind: "party", mine: can.act })),
+      .map((own) => /** @type {Token} */ ({ ...own, kind: "party", mine: mayAct.value })),
   ];
 }
 

@@ -8,7 +8,7 @@ import { doors, hasMap, isGm, selected, tokens } from "./cast.js";
 import { Forecast } from "./forecast.js";
 import { Modifiers, Options } from "./options.js";
 import { callOff, commit, draft, unaimed } from "./plan.js";
-import { VERBS } from "./verbs.js";
+import { verbOf } from "./verbs.js";
 
 /** @import { Point, Step } from "../net/types.js" */
 
@@ -18,13 +18,18 @@ const PROMPTS = {
   to: "Drag the token, or choose a square on the map.",
   door: "Choose a door, here or on the map.",
 };
+/** @type {Record<string, string>} */
+const OWN_PROMPTS = {
+  attack: "Choose a creature, or any square to guess.",
+  search: "Choose a square to search around, or search nearby now.",
+};
 const BEARINGS = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"];
 
 export function Composer() {
   const step = draft.value;
   if (!step) return null;
-  const { name, icon, hint, picks } = VERBS[step.do];
-  const prompt = step.do === "attack" ? "Choose a creature, or any square to guess." : picks && PROMPTS[picks];
+  const { name, icon, hint, picks } = verbOf(step.do);
+  const prompt = picks && (OWN_PROMPTS[step.do] ?? PROMPTS[picks]);
   const at = selected.value[0]?.at;
   return html`
     <section class="composer float ${at ? farCorner(at) : "right low"}" aria-label=${name}>

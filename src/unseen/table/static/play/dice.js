@@ -1,17 +1,26 @@
 // Asking for the faces of real dice.
+
 import { Button } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { html } from "../ui/html.js";
 import { spoken } from "../ui/words.js";
 import { useEffect, useState } from "../vendor/hooks.js";
 import { labelOf } from "./cast.js";
+import { word } from "./game.js";
 
-/** @typedef {{who: string, for: string, against: string | null}} Roll */
+/** @typedef {{who: string, for: string, against: string | null, edge?: string | null}} Roll */
 /** @typedef {Record<string, number[]> | null} Faces each roller's, in order; null if the step is called off */
 
 /** @param {Roll[]} rolls @returns {Promise<Faces>} */
 export function askForDice(rolls) {
   return new Promise((resolve) => openDialog("Roll the dice", html`<${DiceForm} rolls=${rolls} done=${resolve} />`));
+}
+
+/** @param {Roll} roll */
+function purpose({ for: skill, against, edge }) {
+  return [spoken(word("skill", skill)), against && `against ${against}`, edge && `with ${edge}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {{rolls: Roll[], done: (faces: Faces) => void}} props */
@@ -39,7 +48,7 @@ function DiceForm({ rolls, done }) {
       ${rolls.map(
         (roll, i) => html`
           <label class="die">
-            <span><b>${labelOf(roll.who)}</b> ${spoken(roll.for)}${roll.against && ` against ${roll.against}`}</span>
+            <span><b>${labelOf(roll.who)}</b> ${purpose(roll)}</span>
             <input type="number" min="1" max="20" inputmode="numeric" placeholder="d20" autofocus=${i === 0}
               disabled=${skipped[i]} value=${typed[i]}
               onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) =>

@@ -7,7 +7,7 @@ import { refuse } from "../ui/notices.js";
 import { play } from "./acting.js";
 import { hasMap, isGm, who } from "./cast.js";
 import { callOff, compose, draft, gait, pace, setGait } from "./plan.js";
-import { VERBS } from "./verbs.js";
+import { offeredVerbs, verbOf } from "./verbs.js";
 
 const PACES = [
   ["full", "Full speed"],
@@ -19,25 +19,31 @@ const PACES = [
 
 /** @param {string} verb @param {boolean} withOptions */
 function begin(verb, withOptions) {
-  const { picks, nobody, byGm } = VERBS[verb];
+  const { picks, nobody, byGm } = verbOf(verb);
   callOff();
   if (!who() && !nobody && !byGm) refuse("Select a creature first.");
   else if (picks || withOptions) compose(verb);
   else play({ do: verb, who: who() });
 }
 
-/** @param {{verb: string, hotkey?: string}} props */
-function VerbButton({ verb, hotkey = VERBS[verb].hotkey }) {
-  const { name, icon, hint } = VERBS[verb];
+/** @param {{verb: string, hotkey?: string, hidden?: boolean}} props */
+function VerbButton({ verb, hotkey = verbOf(verb).hotkey, hidden }) {
+  const { name, icon, hint } = verbOf(verb);
   const open = draft.value?.do === verb;
-  return html`<${Button} icon=${icon} hint=${hint} hotkey=${hotkey} pressed=${open || undefined}
+  return html`<${Button} icon=${icon} hint=${hint} hotkey=${hotkey} pressed=${open || undefined} hidden=${hidden}
     onClick=${() => (open ? callOff() : begin(verb, false))}>${name}<//>`;
 }
 
 /** @param {{children?: import("../ui/html.js").Children}} props what it says of the selection */
 export function Dock({ children }) {
-  const gaits = [["sneak", "Sneak", "S"], ["move", "Move", "M"], ...(isGm.value ? [["place", "Place", "G"]] : [])];
-  const quick = Object.keys(VERBS).filter((verb) => VERBS[verb].hotkey);
+  const gaits = [
+    ["sneak", verbOf("sneak").name, "S"],
+    ["move", verbOf("move").name, "M"],
+    ...(isGm.value ? [["place", "Place", "G"]] : []),
+  ];
+  const quick = offeredVerbs().filter((verb) => verbOf(verb).hotkey);
+  // The bar has room for one of these two. The other keeps its key, and its place under More.
+  const spare = quick.includes("take_cover") && "noise";
   return html`
     <section class="dock" aria-label="Actions">
       ${children}
@@ -51,7 +57,7 @@ export function Dock({ children }) {
       }
       <div class="verbs">
         ${!hasMap.value && html`<${VerbButton} verb="sneak" hotkey="S" /><${VerbButton} verb="move" hotkey="M" />`}
-        ${quick.map((verb) => html`<${VerbButton} key=${verb} verb=${verb} />`)}
+        ${quick.map((verb) => html`<${VerbButton} key=${verb} verb=${verb} hidden=${verb === spare} />`)}
         <${Button} icon="ellipsis" hint="Every action, with its options and modifiers" hotkey="O"
           onClick=${() => openDialog("Every action", html`<${EveryVerb} />`, true)}>More<//>
       </div>
@@ -66,11 +72,9 @@ function EveryVerb() {
   }
   return html`
     <div class="menu">
-      ${Object.entries(VERBS)
-        .filter(([, { gmOnly }]) => isGm.value || !gmOnly)
-        .map(
-          ([verb, { name, icon, hint }]) =>
-            html`<${Button} icon=${icon} onClick=${() => choose(verb)}>${name}<small>${hint}</small><//>`,
-        )}
+      ${offeredVerbs().map((verb) => {
+        const { name, icon, hint } = verbOf(verb);
+        return html`<${Button} icon=${icon} onClick=${() => choose(verb)}>${name}<small>${hint}</small><//>`;
+      })}
     </div>`;
 }

@@ -1,9 +1,11 @@
 // The tokens on the map, and the move that is being planned.
+
 import { INK } from "../map/palette.js";
 import { middle } from "../map/points.js";
 import { drawNames, drawRing, drawToken, drawTrail } from "../map/tokens.js";
-import { feet, percent, shelter, signed } from "../ui/words.js";
+import { feet, percent, signed } from "../ui/words.js";
 import { selected, tokenOf, tokens } from "./cast.js";
+import { oddsWord, shelter } from "./game.js";
 import { formation, goal, preview } from "./plan.js";
 
 /** @import { Point, Preview } from "../net/types.js" */
@@ -56,7 +58,11 @@ export function drawPlan(pen) {
 /** @param {Preview} answer */
 function summary({ squares, legs, unnoticed }) {
   const penalty = Math.min(0, ...legs.map((leg) => leg.penalty));
-  const parts = [feet(squares), penalty && signed(penalty), unnoticed !== null && `${percent(unnoticed)} unnoticed`];
+  const parts = [
+    feet(squares),
+    penalty && signed(penalty),
+    unnoticed !== null && `${percent(unnoticed)} ${oddsWord("unnoticed")}`,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 

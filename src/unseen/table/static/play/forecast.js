@@ -1,11 +1,13 @@
 // What a planned step would cost and risk, in words.
+
 import { farCorner } from "../map/camera.js";
 import { Button } from "../ui/controls.js";
 import { html } from "../ui/html.js";
-import { capital, counted, feet, percent, shelter, signed } from "../ui/words.js";
+import { capital, counted, feet, percent, signed } from "../ui/words.js";
 import { labelOf } from "./cast.js";
+import { actionWords, oddsWord, ownOddsWord, shelter } from "./game.js";
 import { callOff, commit, draft, gait, goal, preview } from "./plan.js";
-import { VERBS } from "./verbs.js";
+import { verbOf } from "./verbs.js";
 
 /** @import { Leg, Lookout } from "../net/types.js" */
 
@@ -22,7 +24,7 @@ export function PlanCard() {
       ${
         !bound.held &&
         html`<div class="row">
-          <${Button} class="primary" onClick=${() => commit()}>${VERBS[gait.value]?.name ?? "Place"} here<//>
+          <${Button} class="primary" onClick=${() => commit()}>${gait.value === "place" ? "Place" : verbOf(gait.value).name} here<//>
           <${Button} onClick=${callOff}>Cancel<//>
         </div>`
       }
@@ -33,20 +35,22 @@ export function Forecast() {
   const answer = preview.value;
   if (!answer) return null;
   if (answer.refused) return html`<p class="why">${capital(answer.refused)}</p>`;
-  const { unnoticed, exact, squares, legs } = answer;
+  const { unnoticed, unsuspected, exact, squares, legs } = answer;
+  const stricter = unsuspected !== null && ownOddsWord("unsuspected");
   // Those that matter most come first: the likeliest to notice, then those with a line of sight.
   const foes = answer.foes.toSorted((a, b) => (b.notices ?? 0) - (a.notices ?? 0) || Number(b.sight) - Number(a.sight));
   return html`
     <div class="forecast">
       <header>
-        ${squares > 0 && html`<h3>${feet(squares)} <small>in ${counted(legs.length, "action")}</small></h3>`}
-        ${unnoticed !== null && html`<p class="odds"><b>${!exact && "≈"}${percent(unnoticed)}</b> unnoticed</p>`}
+        ${squares > 0 && html`<h3>${feet(squares)} <small>in ${counted(legs.length, legs.some(costsNothing) ? "move" : "action")}</small></h3>`}
+        ${unnoticed !== null && html`<p class="odds"><b>${!exact && "≈"}${percent(unnoticed)}</b> ${oddsWord("unnoticed")}</p>`}
       </header>
+      ${stricter && html`<p>${stricter}: <b>${percent(unsuspected)}</b></p>`}
       ${paces(legs).map((words) => html`<p class="hint">${words}</p>`)}
       ${
         foes.length > 0 &&
         html`<table>
-        <thead><tr><th>From</th><th>Cover</th><th>${unnoticed !== null && "Notices"}</th></tr></thead>
+        <thead><tr><th>From</th><th>Cover</th><th>${unnoticed !== null && capital(oddsWord("notices"))}</th></tr></thead>
         <tbody>${foes.slice(0, MOST_FOES).map(lookout)}</tbody>
       </table>`
       }
@@ -54,12 +58,18 @@ export function Forecast() {
     </div>`;
 }
 
+/** In some games movement is no action. @param {Leg} leg */
+const costsNothing = ({ squares, action }) => squares > 0 && action === "free";
+
 /** A line for each different way in which the actions are taken. @param {Leg[]} legs */
 function paces(legs) {
-  const lines = legs.map(({ squares, action, stealth, modifiers }) => {
+  const lines = legs.map((leg) => {
+    const { squares, action, stealth, modifiers, edges } = leg;
     const changes = modifiers.map(({ value, reason }) => `${signed(value)}\u00a0${reason}`);
-    const cost = [squares > 0 && feet(squares), action && `${action} action`].filter(Boolean).join(", ");
-    return capital([cost, STEALTH[stealth], ...changes].filter(Boolean).join(" · "));
+    const cost = [squares > 0 && feet(squares), action && !costsNothing(leg) && actionWords(action)]
+      .filter(Boolean)
+      .join(", ");
+    return capital([cost, STEALTH[stealth], ...new Set(Object.values(edges)), ...changes].filter(Boolean).join(" · "));
   });
   return [...new Set(lines)].map((line) => {
     const times = lines.filter((other) => other === line).length;

@@ -1,18 +1,22 @@
 // An input for each key that a step can take.
-import { words } from "../net/connection.js";
+
+import { view, words } from "../net/connection.js";
 import { Button } from "../ui/controls.js";
 import { Check, NumberField, Select, TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { hasMap, isGm, selected, tokens } from "./cast.js";
+import { takes, wordedChoices } from "./game.js";
 import { draft } from "./plan.js";
+import { rulebook } from "./rules.js";
 
 /** @import { Keys, Step } from "../net/types.js" */
 /**
  * @typedef {object} Option
  * @property {string} label
- * @property {"flag" | "number" | "text" | "creature" | string[]} input
+ * @property {"flag" | "number" | "text" | "creature" | "roller" | "action" | string[]} input
  * @property {boolean} [gmOnly]
  * @property {boolean} [mapless] the map says it, when there is one
+ * @property {boolean} [group] it needs several to be selected
  * @property {boolean} [rare]
  */
 
@@ -25,12 +29,15 @@ const OPTIONS = {
   pace: { label: "Pace", input: ["walk", "run", "step"], mapless: true },
   ground: { label: "Ground", input: ["noisy", "difficult"], mapless: true, rare: true },
   volume: { label: "Volume", input: ["whisper", "normal", "shout"] },
-  action: { label: "Action", input: ["free", "minor", "swift", "move", "standard", "full"] },
+  action: { label: "Action", input: "action" },
   dc: { label: "DC to hear it", input: "number", gmOnly: true },
   miles: { label: "Miles a day", input: "number" },
   stealthy: { label: "Stealthily", input: "flag" },
   hit: { label: "It hits", input: "flag" },
   noisy: { label: "Noisily, as in a climb", input: "flag" },
+  group_check: { label: "Group check", input: "flag", group: true },
+  advantage: { label: "Advantage for", input: "roller", gmOnly: true },
+  disadvantage: { label: "Disadvantage for", input: "roller", gmOnly: true },
   behind: { label: "Behind", input: "creature", rare: true },
   under: { label: "Under", input: "creature", rare: true },
   burst: { label: "Burst, in squares", input: "number", rare: true },
@@ -45,6 +52,7 @@ const OPTIONS = {
   reaction: { label: "Out of turn", input: "flag", gmOnly: true, rare: true },
 };
 
+const FIRST_IN_ATTACK = ["kind", "hit", "advantage", "disadvantage"];
 const PLAYERS_SAY_COST = ["search", "point_out", "cast", "act"];
 
 /** @param {string} key @param {unknown} value */
@@ -57,14 +65,14 @@ function setKey(key, value) {
 
 /** @param {{step: Step, rare?: boolean}} props */
 export function Options({ step, rare = false }) {
-  const taken = [...(words.value?.verbs[step.do] ?? []), "note", "take_10", "reaction"];
   const offered = Object.entries(OPTIONS).filter(
     ([key, option]) =>
-      taken.includes(key) &&
-      Boolean(option.rare || (step.do === "attack" && key !== "kind" && key !== "hit")) === rare &&
+      takes(step.do, key) &&
+      (!option.group || selected.value.length > 1) &&
+      Boolean(option.rare || (step.do === "attack" && !FIRST_IN_ATTACK.includes(key))) === rare &&
       (isGm.value || !option.gmOnly) &&
       (isGm.value || key !== "action" || PLAYERS_SAY_COST.includes(step.do)) &&
-      !(hasMap.value && option.mapless),
+      !(hasMap.value && option.mapless && step.do !== "travel"),
   );
   const others = tokens.value.filter((token) => !selected.value.includes(token)).map(({ id, label }) => [id, label]);
   const inputs = offered.map(([key, { label, input }]) => {
@@ -73,10 +81,19 @@ export function Options({ step, rare = false }) {
     if (input === "number") return html`<${NumberField} live ...${props} />`;
     if (input === "text") return html`<${TextField} live ...${props} />`;
     if (input === "creature") return html`<${Select} choices=${others} blank="Nobody" ...${props} />`;
-    return html`<${Select} choices=${input} blank="As usual" ...${props} />`;
+    if (input === "roller") return html`<${Select} choices=${rollers()} blank="Nobody" ...${props} />`;
+    const choices = input === "action" ? wordedChoices(input, rulebook.value?.actions ?? []) : input;
+    return html`<${Select} choices=${choices} blank="As usual" ...${props} />`;
   });
   const ends = !rare && isGm.value && !hasMap.value && "squares" in step;
   return html`<div class="fields">${inputs}${ends && html`<${Destination} step=${step} />`}</div>`;
+}
+
+/** Each creature, and each side of more than one. */
+function rollers() {
+  const sides = view.value?.role === "gm" ? view.value.creatures.map(({ side }) => side) : [];
+  const shared = new Set(sides.filter((side, i) => sides.indexOf(side) < i));
+  return [...tokens.value.map(({ id }) => [id, id]), ...[...shared].map((side) => [side, `all of ${side}`])];
 }
 
 /** With no map, the GM says what the move ends behind. @param {{step: Step}} props */
@@ -89,7 +106,7 @@ function Destination({ step }) {
       const ruling = { ...step.between?.[0], observer, subject, [key]: value ?? undefined };
       setKey("between", ruling.cover || ruling.concealment ? [ruling] : null);
     }
-    return html`<${Select} label="Ends with ${key}" blank="As it is" choices=${words.value?.[key]}
+    return html`<${Select} label="Ends with ${key}" blank="As it is" choices=${wordedChoices(key, words.value?.[key] ?? [])}
       value=${step.between?.[0][key]} onValue=${onValue} />`;
   });
 }

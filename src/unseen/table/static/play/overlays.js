@@ -15,6 +15,7 @@ import { capital, counted, percent } from "../ui/words.js";
 import { computed, signal } from "../vendor/signals.js";
 import { playScript } from "./acting.js";
 import { selected } from "./cast.js";
+import { oddsWord } from "./game.js";
 import { callOff } from "./plan.js";
 
 /** @import { Point, Route } from "../net/types.js" */
@@ -78,7 +79,7 @@ export function OverlayNote() {
     if (name === "sight") return html`<p>What <b>${token.label}</b> sees. The rest is blacked out.</p>`;
     if (name === "route") return routeNote(token.label, fresh.value);
     return html`
-      <p><b>${token.label}</b> unnoticed: <span class="scale">0 <span class="ramp" /> 100%</span></p>
+      <p><b>${token.label}</b> ${oddsWord("unnoticed")}: <span class="scale">0 <span class="ramp" /> 100%</span></p>
       <${Check} label="Arriving hidden" value=${sneaking.value}
         onValue=${(/** @type {boolean} */ on) => (sneaking.value = on)} />`;
   };
@@ -95,7 +96,7 @@ function routeNote(label, route) {
     if (route) playScript(route.script);
   }
   return html`
-    <p>${title}: <b>${percent(route.unnoticed)}</b> unnoticed, in ${counted(rounds, "round")}.</p>
+    <p>${title}: <b>${percent(route.unnoticed)}</b> ${oddsWord("unnoticed")}, in ${counted(rounds, "round")}.</p>
     <${Button} class="primary" icon="play" onClick=${go}>Play it<//>`;
 }
 

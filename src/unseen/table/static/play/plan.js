@@ -6,7 +6,7 @@ import { remembered } from "../ui/remembered.js";
 import { batch, computed, effect, signal } from "../vendor/signals.js";
 import { play } from "./acting.js";
 import { hasMap, selected, who } from "./cast.js";
-import { VERBS } from "./verbs.js";
+import { verbOf } from "./verbs.js";
 
 /** @import { Keys, Point, Preview, Step } from "../net/types.js" */
 /** @typedef {"sneak" | "move" | "place"} Gait `place` is the GM's hand, with no ruling */
@@ -36,7 +36,7 @@ export function setGait(choice) {
 /** @returns {{step: Step, stride?: number} | null} */
 function intended() {
   const [step, to] = [draft.value, goal.value?.to];
-  if (step && (VERBS[step.do].nobody || (VERBS[step.do].byGm && !who()))) return { step };
+  if (step && (verbOf(step.do).nobody || (verbOf(step.do).byGm && !who()))) return { step };
   if (!selected.value.length || (!step && (!to || gait.value === "place"))) return null;
   const whole = { do: gait.value, ...step, who: who(), ...(to && { to }) };
   if (!to || whole.do === "attack") return { step: whole };
@@ -47,7 +47,7 @@ function intended() {
 
 /** Whether the draft still wants a target, a square or a door. */
 export const unaimed = computed(() => {
-  const verb = draft.value && VERBS[draft.value.do];
+  const verb = draft.value && verbOf(draft.value.do);
   if (!verb?.picks || verb.optional) return false;
   return verb.picks === "target" || (hasMap.value && !(verb.picks === "to" && goal.value));
 });
@@ -79,7 +79,7 @@ export const preview = computed(() => /** @type {Preview | null} */ (answers.ans
 
 /** @param {string} verb */
 export function compose(verb) {
-  const { picks, first } = VERBS[verb];
+  const { picks, first } = verbOf(verb);
   batch(() => {
     goal.value = null;
     draft.value = { do: verb, ...first, ...(picks === "to" && !hasMap.value && { squares: 2 }) };

@@ -9,7 +9,7 @@ import { play } from "./acting.js";
 import { doors, select, selected, selection, tokens, tokensAt, who } from "./cast.js";
 import { overlay, routeTo } from "./overlays.js";
 import { commit, draft, goal } from "./plan.js";
-import { VERBS } from "./verbs.js";
+import { verbOf } from "./verbs.js";
 
 /** @import { Door, Point, Step } from "../net/types.js" */
 /** @import { Drag, Held } from "../map/gestures.js" */
@@ -93,7 +93,7 @@ export function selectAt(point, held) {
 
 /** Gives the draft what it was waiting for, and plays it. @param {Step} step @param {Point} point */
 function aimAt(step, point) {
-  const { picks } = VERBS[step.do];
+  const { picks } = verbOf(step.do);
   const target = tokensAt(point).find((token) => !selected.value.includes(token));
   const door = doorAt(doors.value, point);
   if (picks === "at") commit({ at: squareOf(point) });
@@ -118,7 +118,7 @@ function planFor(point) {
  * @returns {import("../map/gestures.js").Tool}
  */
 export function playTool(special = () => false) {
-  const aiming = () => Boolean(draft.value && (VERBS[draft.value.do].picks ?? "to") !== "to");
+  const aiming = () => Boolean(draft.value && (verbOf(draft.value.do).picks ?? "to") !== "to");
   return {
     grab(point, held) {
       if (!mayMove()) return undefined;

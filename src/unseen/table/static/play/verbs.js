@@ -1,4 +1,6 @@
 // How the page offers each step. Which keys a verb takes, and whether it is allowed, is the server's to say.
+import { hasMap, isGm } from "./cast.js";
+import { hasVerb, ownWord, takes } from "./game.js";
 
 /**
  * @typedef {object} Verb
@@ -15,7 +17,7 @@
  */
 
 /** @type {Record<string, Verb>} */
-export const VERBS = {
+const VERBS = {
   hide: { name: "Hide", icon: "eye-off", hotkey: "H", hint: "Make a new Stealth check, here" },
   search: { name: "Search", icon: "search", hotkey: "F", hint: "Look for anyone hidden" },
   attack: {
@@ -35,6 +37,7 @@ export const VERBS = {
     picks: "at",
     byGm: true,
   },
+  take_cover: { name: "Take cover", icon: "brick-wall", hotkey: "T", hint: "Make the most of cover nearby" },
   end_turn: { name: "End turn", icon: "check", hotkey: "E", hint: "End this creature's turn" },
   sneak: { name: "Sneak", icon: "footprints", hint: "Move stealthily", picks: "to" },
   move: { name: "Move", icon: "move", hint: "Move openly", picks: "to" },
@@ -42,10 +45,10 @@ export const VERBS = {
   close: { name: "Close", icon: "door-closed", hint: "Close a door", picks: "door", byGm: true },
   snipe: { name: "Snipe", icon: "crosshair", hint: "Shoot, and stay hidden", picks: "target" },
   cast: { name: "Cast", icon: "sparkles", hint: "Cast a spell", picks: "target", optional: true },
-  divert: { name: "Divert", icon: "drama", hint: "Bluff, to earn a chance to hide" },
+  divert: { name: "Divert", icon: "drama", hint: "Distract foes, to earn a chance to hide" },
   speak: { name: "Speak", icon: "message-circle", hint: "Whisper, speak or shout" },
   act: { name: "Other act", icon: "hand", hint: "Draw a blade, pick a lock" },
-  save: { name: "Save", icon: "shield", hint: "Make a Reflex save" },
+  save: { name: "Save", icon: "shield", hint: "Dodge a blast or a trap" },
   alarm: { name: "Alarm", icon: "bell-ring", hint: "Rouse every ally who hears" },
   ready: { name: "Ready", icon: "timer", hint: "Keep up with the creature that hides you", picks: "target" },
   investigate: {
@@ -65,3 +68,13 @@ export const VERBS = {
     nobody: true,
   },
 };
+
+/** A verb as this game has it. @param {string} verb @returns {Verb} */
+export function verbOf(verb) {
+  const named = { ...VERBS[verb], name: ownWord("verb", verb) ?? VERBS[verb].name };
+  return verb === "search" && takes(verb, "at") && hasMap.value ? { ...named, picks: "at", optional: true } : named;
+}
+
+/** Those that this game has, and this screen may use. */
+export const offeredVerbs = () =>
+  Object.keys(VERBS).filter((verb) => hasVerb(verb) && (isGm.value || !VERBS[verb].gmOnly));

@@ -1,10 +1,12 @@
 // What the characters know of, and what has happened to them, in words.
+
 import { Chip, Sign } from "../play/badges.js";
 import { hasMap, labelOf, selected, tokens } from "../play/cast.js";
+import { ownWord, shelter } from "../play/game.js";
 import { askAbout, facts, isAsked } from "../play/pair.js";
 import { Button } from "../ui/controls.js";
 import { html } from "../ui/html.js";
-import { capital, feet, shelter } from "../ui/words.js";
+import { capital, feet } from "../ui/words.js";
 import { player } from "./table.js";
 
 /** @import { Token } from "../map/tokens.js" */
@@ -44,10 +46,11 @@ function Other({ token }) {
   const between = open ? facts.value : stated;
   const notes = [
     token.kind === "party" && "ally",
+    token.kind !== "party" && ownWord("awareness", token.kind === "mark" ? "located" : "seen"),
     token.kind === "mark" && "you know where it is",
     ...token.traits,
     between && between.squares !== null && feet(between.squares),
-    between && `you have ${shelter(between).replace("in the open", "no cover")}`,
+    between && `you: ${shelter(between)}`,
   ];
   const words = html`<${Chip}
     token=${token} /><span>${token.label}<small>${notes.filter(Boolean).join(" · ")}</small></span>`;

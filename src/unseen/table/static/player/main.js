@@ -1,7 +1,7 @@
 // A player's page, for a phone, a laptop or a shared screen.
 import { send } from "../net/api.js";
 import { Chip, Sign } from "../play/badges.js";
-import { hasMap, labelOf, NextCreatureKeys, selected, selection, show, tokens } from "../play/cast.js";
+import { hasMap, labelOf, mayAct, NextCreatureKeys, selected, selection, show, tokens } from "../play/cast.js";
 import { Composer } from "../play/composer.js";
 import { Dock } from "../play/dock.js";
 import { PlanCard } from "../play/forecast.js";
@@ -35,7 +35,7 @@ function Page() {
           ${
             hasMap.value &&
             can.odds &&
-            can.act &&
+            mayAct.value &&
             html`<div class="overlays float"><${OverlayButtons}
             names=${["heat", "route"]} /></div>`
           }
@@ -45,14 +45,14 @@ function Page() {
         <${Button} class="latest quiet" icon=${drawerOpen.value ? "chevron-down" : "chevron-up"}
           aria-expanded=${drawerOpen.value}
           onClick=${() => (drawerOpen.value = !drawerOpen.value)}>${latest ? capital(latest.text) : "What you know"}<//>
-        ${can.act && html`<${Dock} />`}
+        ${mayAct.value && html`<${Dock} />`}
       </main>
       <aside class="panel"><div class="scroll stack">${hasMap.value && html`<${Known} />`}<${Story} /></div></aside>
     </div>`;
 }
 
 function TopBar() {
-  const { characters, round, order, can } = player.value;
+  const { characters, round, order } = player.value;
   const own = tokens.value.filter(({ id }) => characters.some((character) => character.id === id));
   const together = selected.value.length > 1;
   const turn = order && (order.current ? `${labelOf(order.current)}'s turn` : "wait for your turn");
@@ -61,7 +61,7 @@ function TopBar() {
       <div class="characters">
         ${own.map(
           (token) => html`<${Button} class="quiet"
-            pressed=${own.length > 1 && can.act ? selected.value.includes(token) : undefined}
+            pressed=${own.length > 1 && mayAct.value ? selected.value.includes(token) : undefined}
             onClick=${(/** @type {MouseEvent} */ event) => show(token.id, event.shiftKey)}>
             <${Chip} token=${token} />${token.label}${
               token.hiding &&
@@ -73,7 +73,7 @@ function TopBar() {
         )}
         ${
           own.length > 1 &&
-          can.act &&
+          mayAct.value &&
           html`<${Button} class="quiet" icon="users" label="Act together" pressed=${together}
             onClick=${() => (selection.value = together ? [] : own.map(({ id }) => id))} />`
         }
@@ -93,7 +93,7 @@ function Waiting() {
     ${waiting.map(
       ({ text }) => html`<section class="banner float" role="status">
         <${Icon} name="timer" /><p>Waiting for the GM <small>${capital(text)}</small></p>
-        <${Button} onClick=${() => send("withdraw")}>Take it back<//>
+        ${mayAct.value && html`<${Button} onClick=${() => send("withdraw")}>Take it back<//>`}
       </section>`,
     )}`;
 }

@@ -32,14 +32,3 @@ export const FEET_PER_SQUARE = 5;
 
 /** @param {number} squares */
 export const feet = (squares) => `${squares * FEET_PER_SQUARE} ft`;
-
-/** What stands between two creatures. @param {{cover: string | null, concealment: string | null}} facts */
-export function shelter(facts) {
-  const [cover, concealment] = [facts.cover ?? "none", facts.concealment ?? "none"];
-  if (cover === "total") return "total cover";
-  const parts = [
-    cover !== "none" && (cover === "normal" ? "cover" : `${cover} cover`),
-    concealment !== "none" && (concealment === "total" ? "total concealment" : "concealment"),
-  ];
-  return parts.filter(Boolean).join(", ") || "in the open";
-}

@@ -1,4 +1,5 @@
 // A creature's form. It holds keys as a scene file spells them.
+import { word } from "../../play/game.js";
 import { Button } from "../../ui/controls.js";
 import { Check, FeetField, NumberField, Select, TextField } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
@@ -82,8 +83,8 @@ export function SheetForm({ sheet, change, children }) {
             ...${of("hiding")} />
           <${NumberField} label="Passive Perception" placeholder="as usual" ...${of("passive")} />
           <${NumberField} label="Stealth before size" ...${of("stealth_before_size")} />
-          <${NumberField} label="Bluff" placeholder="0" ...${of("bluff")} />
-          <${NumberField} label="Sense Motive" placeholder="0" ...${of("sense_motive")} />
+          <${NumberField} label=${spoken(word("skill", "bluff"))} placeholder="0" ...${of("bluff")} />
+          <${NumberField} label=${spoken(word("skill", "sense_motive"))} placeholder="0" ...${of("sense_motive")} />
           <${FeetField} label="Elevation" placeholder="0" ...${of("elevation")} />
           <${FeetField} label="Reach" placeholder="by size" ...${of("reach")} />
           <${Select} label="Smell" choices=${["strong", "overpowering"]} blank="Normal" ...${of("smell")} />

@@ -1,6 +1,8 @@
 // Who has noticed whom, at a glance.
+
 import { Chip, Sign } from "../../play/badges.js";
 import { selected, show, tokens } from "../../play/cast.js";
+import { word } from "../../play/game.js";
 import { askAbout, isAsked } from "../../play/pair.js";
 import { Segments } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
@@ -41,11 +43,12 @@ export function Grid() {
     const [observer, subject] = pairOf(row, column);
     const value = awareness[observer]?.[subject];
     if (!value) return html`<td />`;
+    const said = word("awareness", value);
     return html`<td>
       <button type="button" class=${value} aria-pressed=${isAsked(observer, subject)}
-        aria-label="${observer} of ${subject}: ${value}"
-        title="${observer} of ${subject}: ${value}. Click for the reason." onClick=${() => askAbout(observer, subject)}>
-        <${Sign} awareness=${value} />${worded && value}
+        aria-label="${observer} of ${subject}: ${said}"
+        title="${observer} of ${subject}: ${said}. Click for the reason." onClick=${() => askAbout(observer, subject)}>
+        <${Sign} awareness=${value} />${worded && said}
       </button>
     </td>`;
   }

@@ -1,10 +1,13 @@
 // The GM's own hand in play: doors, lights, and putting a creature out of the way.
+
 import { keySquare } from "../../map/gestures.js";
 import { doorAt } from "../../map/walls.js";
 import { ask } from "../../net/api.js";
 import { play } from "../../play/acting.js";
 import { doors, selected, who } from "../../play/cast.js";
+import { actionsLeft } from "../../play/game.js";
 import { gait } from "../../play/plan.js";
+import { rulebook } from "../../play/rules.js";
 import { playTool, working } from "../../play/tool.js";
 import { Button } from "../../ui/controls.js";
 import { html } from "../../ui/html.js";
@@ -37,9 +40,10 @@ const base = playTool((point) => {
 export const gmsTool = { ...base, cursor: (point) => base.cursor?.(point) || (lightAt(point) ? "pointer" : "") };
 
 /** @param {Creature} creature */
-function standing({ hiding, stealth_total, actions_left }) {
-  const left = actions_left && (actions_left.length ? `${actions_left.join(", ")} left` : "no actions left");
-  return [hiding ? `hiding, Stealth ${stealth_total}` : "not hiding", ...(left ? [left] : [])];
+function standing({ hiding, stealth_total, taking_cover, actions_left }) {
+  const total = rulebook.value?.total_stands ? `, Stealth ${stealth_total}` : "";
+  const stance = (hiding ? `hiding${total}` : "not hiding") + (taking_cover ? ", taking cover" : "");
+  return actions_left ? [stance, actionsLeft(actions_left)] : [stance];
 }
 
 export function Selection() {
@@ -55,7 +59,7 @@ export function Selection() {
   }
   return html`
     <div class="chosen">
-      <p><b>${listed(names)}</b>${notes.map((words) => html`<small>${words}</small>`)}</p>
+      <p><b>${listed(names)}</b>${notes.map((words) => html`<small title=${words}>${words}</small>`)}</p>
       <div>${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}</div>
     </div>`;
 }

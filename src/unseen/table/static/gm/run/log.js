@@ -43,11 +43,7 @@ function LogEntry({ entry, latest }) {
       <details open=${open}
         onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
         <summary>
-          <span>${title}${by !== "GM" && html` <em class="tag">player</em>`}${
-            noticed.length > 0 &&
-            html` <em
-            class="tag guessed">noticed</em>`
-          }</span>
+          <span>${title}${by !== "GM" && html` <em class="tag">player</em>`}${noticeTag(noticed)}</span>
           <small>round ${round}</small>
         </summary>
         ${open && lines.map((line) => logLine(line, noticed))}
@@ -59,6 +55,13 @@ function LogEntry({ entry, latest }) {
         }
       </details>
     </li>`;
+}
+
+/** The party's own finds are no cause for alarm. @param {Entry["noticed"]} noticed */
+function noticeTag(noticed) {
+  if (!noticed.length) return null;
+  const finds = noticed.every(({ observer }) => party.value.includes(observer));
+  return finds ? html` <em class="tag">foe found</em>` : html` <em class="tag guessed">noticed</em>`;
 }
 
 /** @param {Entry["lines"][0]} line @param {Entry["noticed"]} noticed */

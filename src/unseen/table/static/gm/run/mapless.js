@@ -1,6 +1,8 @@
 // Play with no map: the GM says what stands between the selected creature and each foe.
+
 import { Chip, Sign } from "../../play/badges.js";
 import { select, selected, tokens } from "../../play/cast.js";
+import { wordedChoices } from "../../play/game.js";
 import { Button } from "../../ui/controls.js";
 import { Select } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
@@ -50,7 +52,8 @@ function Between({ subject }) {
   const foes = tokens.value.filter(({ id }) => awareness[id]?.[subject]);
   if (!foes.length) return html`<p class="hint">${subject} has no foes yet. Add a creature on another side.</p>`;
   const forAll = /** @type {const} */ (["awareness", "cover", "concealment"]).map(
-    (key) => html`<${Select} label="Set ${key} for all" blank="Choose…" choices=${choices.value[key]}
+    (key) => html`<${Select} label="Set ${key} for all" blank="Choose…"
+      choices=${wordedChoices(key, choices.value[key])}
       onValue=${(/** @type {string} */ value) =>
         overrule(
           foes.map(({ id }) => id),

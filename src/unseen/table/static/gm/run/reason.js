@@ -1,12 +1,14 @@
 // Why one creature knows what it does of another, and the GM's last word on it.
+
 import { Sign } from "../../play/badges.js";
 import { hasMap } from "../../play/cast.js";
+import { ownWord, shelter, wordedChoices } from "../../play/game.js";
 import { asked, facts, pair } from "../../play/pair.js";
 import { RuleLinks } from "../../play/rules.js";
 import { Button } from "../../ui/controls.js";
 import { FeetField, Select } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
-import { capital, feet, shelter } from "../../ui/words.js";
+import { capital, feet } from "../../ui/words.js";
 import { choices, gm, overrule } from "../table.js";
 
 export function Reason() {
@@ -14,6 +16,8 @@ export function Reason() {
   const { observer, subject } = pair.value;
   const awareness = gm.value.awareness[observer]?.[subject] ?? "unaware";
   const known = facts.value;
+  const state = ownWord("known", awareness);
+  const title = state ? `${subject} is ${state} ${observer}` : `${observer} ${known?.knows ?? ""}`;
   const blocked = known?.lines.filter((line) => line.blocked).length;
   const details = known && [
     known.squares !== null && feet(known.squares),
@@ -23,7 +27,7 @@ export function Reason() {
   return html`
     <section class="reason" aria-label="The reason">
       <header>
-        <h3><${Sign} awareness=${awareness} />${observer} ${known?.knows}</h3>
+        <h3><${Sign} awareness=${awareness} />${title}</h3>
         <${Button} class="quiet" icon="x" label="Put away" onClick=${() => (asked.value = null)} />
       </header>
       ${known?.reason && html`<p>${known.reason.text} <${RuleLinks} ids=${known.reason.rules} /></p>`}
@@ -39,13 +43,12 @@ export function Rulings({ observer, subject }) {
   const blank = hasMap.value ? "By map" : "Not ruled";
   /** @param {string} key */
   const rule = (key) => (/** @type {string | null} */ value) => overrule(observer, subject, { [key]: value ?? "auto" });
+  /** @param {"awareness" | "cover" | "concealment"} key @param {string | undefined} value */
+  const of = (key, value) => ({ value, choices: wordedChoices(key, choices.value[key], value), onValue: rule(key) });
   return html`
-    <${Select} label="Awareness" choices=${choices.value.awareness} value=${awareness[observer]?.[subject]}
-      onValue=${rule("awareness")} />
-    <${Select} label="Cover" choices=${choices.value.cover} blank=${blank} value=${ruling?.cover}
-      onValue=${rule("cover")} />
-    <${Select} label="Concealment" choices=${choices.value.concealment} blank=${blank} value=${ruling?.concealment}
-      onValue=${rule("concealment")} />
+    <${Select} label="Awareness" ...${of("awareness", awareness[observer]?.[subject])} />
+    <${Select} label="Cover" blank=${blank} ...${of("cover", ruling?.cover)} />
+    <${Select} label="Concealment" blank=${blank} ...${of("concealment", ruling?.concealment)} />
     ${
       !hasMap.value &&
       html`<${FeetField} label="Distance" placeholder="near"
