@@ -5,10 +5,11 @@ import icepool
 import pytest
 
 from unseen import BadInput, Game, odds, scene_from
-from unseen.analysis.odds import Chance, odds_from
+from unseen.analysis.case import Case
+from unseen.analysis.odds import Chance, odds_from, unnoticed
 from unseen.conformance.oracle import watching
 from unseen.conformance.scenes import scene_data
-from unseen.rulesets import NAMES
+from unseen.rulesets import NAMES, ruleset_for
 
 HIDE = {"who": "rogue", "do": "hide"}
 CREEP = {"who": "rogue", "do": "sneak", "squares": 2}
@@ -159,3 +160,13 @@ def test_long_scripts_agree_with_seeded_play(rules):
         noticed += doubtful[0] in seen[0]
     expected = float(found.noticed_by[doubtful[0]].value)
     assert abs(noticed / games - expected) < 4 * math.sqrt(expected * (1 - expected) / games)
+
+
+def test_getting_past_a_barracks_of_sleepers_is_counted_exactly():
+    asleep = {f"g{n}": {"traits": ["asleep"]} for n in range(10)}
+    barracks = scene("pf1-house", [CREEP], (10,) * 10, (0,), creatures=asleep | {"rogue": {"hiding": 20}})
+    # Asleep, each guard's +10 is cancelled, and superior cover gives the rogue +10.
+    beats = [Fraction(min(face + 10, 20), 20) for face in range(1, 21)]
+    assert unnoticed(Case(ruleset_for(barracks), barracks, barracks.script, ["rogue"])) == Chance(
+        sum(b**10 for b in beats) / 20
+    )

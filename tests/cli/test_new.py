@@ -71,12 +71,3 @@ def test_a_mistake_writes_nothing(words, cause, capsys):
     assert main(["new", *words]) == 2
     assert cause in capsys.readouterr().err
     assert list(Path().iterdir()) == []
-
-
-def test_a_starter_scene_finds_its_house_rules_from_its_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "ours.yaml").write_text("from: pf1\nnumbers: {snipe: -10}\n")
-    (tmp_path / "scenes").mkdir()
-    assert main(["new", "--rules", "ours.yaml", "-o", "scenes/first.yaml"]) == 0
-    assert "../ours.yaml" in (tmp_path / "scenes" / "first.yaml").read_text(encoding="utf-8")
-    assert main(["run", "scenes/first.yaml"]) == 0

@@ -129,8 +129,12 @@ class Count:
                             (part, (*entry.answers[:-1], total), at + 1, undone if len(totals) == 1 else None)
                         )
                     break
-                elif not self._cull(belief, guarded(trace.world or start.world)):
-                    break
+                else:
+                    pairs = guarded(trace.world or start.world)
+                    if not self._cull(
+                        belief, [p for p in pairs if p[0] == entry.observer] if entry.observer else pairs
+                    ):
+                        break
             else:
                 if trace.world is not None:
                     belief.world, belief.cursors, belief.shared = trace.world, {}, {}

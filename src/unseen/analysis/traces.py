@@ -60,7 +60,10 @@ class Asking:
 
 
 class Settling:
-    """The moment at which the step's awareness counts."""
+    """The moment at which the step's awareness counts: everyone's, or one observer's."""
+
+    def __init__(self, observer: str | None) -> None:
+        self.observer = observer
 
 
 Entry = Looking | Rolling | Pooling | Asking | Settling
@@ -107,8 +110,8 @@ class Trace:
         self._add(Pooling(rolls, self.answers))
         return self.answers[-1]
 
-    def settled(self) -> None:
-        self._add(Settling())
+    def settled(self, observer: str | None = None) -> None:
+        self._add(Settling(observer))
 
     def record(self, event: Event) -> None:
         pass

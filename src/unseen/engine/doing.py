@@ -24,7 +24,10 @@ def perform(
     later: Collection[str] = (),
     change: Callable[[World], World] | None = None,
 ) -> None:
-    """Carry a deed out. `later` is the rest of its group, and `change` whatever else it does to the world."""
+    """Carry a deed out. `later` is the rest of its group, and `change` whatever else it does to the world.
+
+    Sleepers that it rouses wake at the end of the step, unless the caller has more to do and wakes them first.
+    """
     rules, name, before = stage.rules, deed.actor.name, stage.world
     effort = _effort(stage, deed)
     standing = hiding.standing_after(stage, deed, effort)
@@ -72,7 +75,6 @@ def perform(
         _ride(stage, rider, deed, course)
     if stage.world.setting.combat and not before.setting.combat:
         hiding.review_hiders(stage, but=name)
-    hiding.wake_sleepers(stage)
 
 
 def _effort(stage: Stage, deed: Deed) -> Effort:

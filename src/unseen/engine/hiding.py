@@ -117,7 +117,8 @@ def rouse(stage: Stage, name: str) -> None:
     stage.remark(name, "wakes", "all.sleep")
 
 
-def wake_sleepers(stage: Stage) -> None:
+def wake_sleepers(stage: Stage, last: bool = False) -> None:
+    """`last` if nothing is left in the step that could make a sleeper who has woken lose anyone again."""
     for name, token in stage.world.tokens.items():
         if "asleep" in token.creature.traits:
             pairs = [(name, foe) for foe in stage.world.foes(name)]
@@ -127,6 +128,8 @@ def wake_sleepers(stage: Stage) -> None:
                 for pair in pairs:
                     stage.referee.look(*pair, seeking.wake)
                 look_around(stage, [name], before)
+                if last:
+                    stage.referee.settled(name)
 
 
 def _roused(memory: Memory) -> bool:

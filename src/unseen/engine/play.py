@@ -224,7 +224,7 @@ class Table:
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
         return any(question(self.memory(*pair)) for pair in pairs)
 
-    def settled(self) -> None:
+    def settled(self, observer: str | None = None) -> None:
         pass
 
     def record(self, event: Event) -> None:

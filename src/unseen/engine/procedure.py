@@ -51,7 +51,7 @@ def resolve(rules: Ruleset, world: World, step: Step, referee: Referee) -> World
     else:
         _by_the_gm(stage, step)
     _overrule(stage, step)
-    hiding.wake_sleepers(stage)
+    hiding.wake_sleepers(stage, last=not step.between)
     gm.rule_awareness(stage, step.between)
     hiding.give_away(stage)
     referee.settled()
@@ -128,6 +128,8 @@ def _act(stage: Stage, step: Step) -> None:
         elif step.do in MOVING:
             course = lead = course_for(stage, name, step, later)
         _do(stage, name, step, course, later)
+        if later:
+            hiding.wake_sleepers(stage)
     return None
 
 
@@ -138,6 +140,7 @@ def _do(stage: Stage, name: str, step: Step, course: Course, later: Collection[s
         raise Refusal("this game has no action for taking cover", "all.cover")
     if step.do == "snipe" and not stage.rules.snipes:
         doing.perform(stage, deeds.begin(stage, name, "attack", replace(step, between=())), later=later)
+        hiding.wake_sleepers(stage)
         hiding.lapse(stage)
         return doing.perform(stage, deeds.begin(stage, name, "hide", step), later=later)
     if step.do in ("open", "close"):

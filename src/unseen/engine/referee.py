@@ -51,8 +51,8 @@ class Referee(Protocol):
 
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool: ...
 
-    def settled(self) -> None:
-        """Awareness is now as the step will leave it."""
+    def settled(self, observer: str | None = None) -> None:
+        """Awareness, or just this observer's, is now as the step will leave it."""
 
     def record(self, event: Event) -> None: ...
 

@@ -40,6 +40,7 @@ def encounter(stage: Stage, step: Step) -> None:
     for name in travellers if stage.rules.travels_hidden else ():
         stage.remark(name, "hides as a free action", _rule(stage))
         doing.perform(stage, deeds.deed_of(stage, name, "hide", Step("encounter", (name,), take_10=step.take_10)))
+        hiding.wake_sleepers(stage)
     for name, token in stage.world.tokens.items():
         if token.travel_pace:
             # Its pace counts against those who lay in wait, and no longer.

@@ -48,7 +48,7 @@ class Rehearsal:
     def anyone(self, pairs: Sequence[Pair], question: Question) -> bool:
         return any(question(self._state.memory(*pair)) for pair in pairs)
 
-    def settled(self) -> None:
+    def settled(self, observer: str | None = None) -> None:
         pass
 
     def record(self, event: Event) -> None:
