@@ -320,3 +320,23 @@ def test_a_players_odds_count_a_foes_torch_once(host):
     gm.do("sharing", {"odds": True})
     found = gm.player("rogue").do("preview", {"step": {"who": "rogue", "do": "sneak", "to": [7, 1]}})
     assert [(foe["concealment"], foe["notices"]) for foe in found["foes"]] == [("partial", 0)]
+
+
+def test_a_players_odds_let_a_hider_finish_crossing_the_open(host):
+    """Here a hider may leave cover if it ends its turn in more, and Stealth +40 cannot fail."""
+    rogue = hero(1, 1, stealth=40, hiding=50)
+    gm = host.lay(scene("####### #:..:.# #.....# #.....# #######", rogue=rogue, guard=foe(3, 3)))
+    gm.do("sharing", {"odds": True})
+    player = gm.player("rogue")
+    player.step("rogue", "sneak", to=[2, 1])
+    onward = {"step": {"who": "rogue", "do": "sneak", "to": [4, 1]}}
+    assert player.do("preview", onward)["unnoticed"] == gm.do("preview", onward)["unnoticed"] == 1
+    # Having ended a turn in the guard's plain sight, the player can tell that it is too late.
+    gm.do("steps", {"do": "end_round"})
+    assert player.do("preview", onward)["unnoticed"] == gm.do("preview", onward)["unnoticed"] == 0
+
+
+def test_a_long_sneak_takes_one_group_check(host):
+    gm = host.lay(scene(PASSAGE, "dnd5e-2014", rogue=hero(2, 1), scout=hero(1, 1)))
+    sneak = {"who": ["rogue", "scout"], "do": "sneak", "to": [12, 1], "group_check": True}
+    assert [leg["stealth"] for leg in gm.do("preview", {"step": sneak})["legs"]] == ["roll", "keep"]

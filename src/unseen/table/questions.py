@@ -112,8 +112,8 @@ def preview(basis: Basis, step: Step, stride: int | None, odds: bool) -> Data:
     parts, unknown = [], basis.unknown
     for leg in basis.trip(step, stride):
         after, rehearsal = rehearse(rules, state, leg)
-        if not steps and rehearsal.rolls.keys() >= set(movers):
-            # New rolls make the old ones moot, and hiding anew first would give away one who is crossing the open.
+        if not steps and all(name in rehearsal.rolls and state.world.tokens[name].turn.open for name in movers):
+            # The old rolls are moot, and hiding anew in mid-turn would give away one who is crossing the open.
             unknown = ()
         steps.append(leg)
         parts.append(_leg(rules, state, after, leg, rehearsal))

@@ -64,6 +64,7 @@ def games(call: Call) -> Data:
         "games": call.table.shelf.games(call.table.open_file),
         "examples": _examples(),
         "rulesets": _rulesets(),
+        "usual_rules": USUAL_RULES,
         "folder": str(call.table.shelf.folder),
     }
 

@@ -30,8 +30,8 @@ export function Start() {
   const [width, setWidth] = useState(30);
   const [height, setHeight] = useState(20);
   if (!shelf.value) return null;
-  const { games, examples, rulesets, folder } = shelf.value;
-  const ruleset = rulesets.find(({ name }) => name === (chosen ?? games[0]?.rules)) ?? rulesets[0];
+  const { games, examples, rulesets, usual_rules, folder } = shelf.value;
+  const ruleset = rulesets.find(({ name }) => name === (chosen ?? games[0]?.rules ?? usual_rules)) ?? rulesets[0];
   const rules = ruleset.name;
   // A scene file names its own rules.
   const upload = (/** @type {File[]} */ [file]) =>

@@ -193,6 +193,7 @@ export type Rulebook = {
   words: Record<string, Record<string, string>>;
   steps: Record<string, string[]>;
   actions: string[];
+  traits: string[];
   noticing: Awareness;
   total_stands: boolean;
   rules: Record<string, { title: string; says: string }>;
@@ -211,6 +212,7 @@ export type Shelf = {
   }[];
   examples: { name: string; title: string }[];
   rulesets: { name: string; title: string; about: string }[];
+  usual_rules: string;
   folder: string;
 };
 

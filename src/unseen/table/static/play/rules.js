@@ -1,19 +1,23 @@
 // The rules that this game is played by, to look up.
 import { ask } from "../net/api.js";
-import { view } from "../net/connection.js";
+import { line, view } from "../net/connection.js";
 import { openDialog } from "../ui/dialog.js";
 import { TextField } from "../ui/fields.js";
 import { html } from "../ui/html.js";
 import { useState } from "../vendor/hooks.js";
-import { computed, signal } from "../vendor/signals.js";
+import { computed, effect, signal } from "../vendor/signals.js";
 
 export const rulebook = signal(/** @type {import("../net/types.js").Rulebook | null} */ (null));
 
 const game = computed(() => JSON.stringify((view.value?.role === "gm" ? view.value.game : view.value?.rules) ?? null));
-game.subscribe(async (asked) => {
+// The actions on offer come with the rules, so a request lost with the connection must be made again.
+effect(() => void (line.value === "open" && learnRules(game.value)));
+
+/** @param {string} asked */
+async function learnRules(asked) {
   const book = asked !== "null" && (await ask("rules"));
   if (book?.rules && asked === game.value) rulebook.value = book;
-});
+}
 
 /** The rules mark keys and values with backticks. @param {string} says */
 export const prose = (says) => says.split("`").map((part, i) => (i % 2 ? html`<em>${part}</em>` : part));

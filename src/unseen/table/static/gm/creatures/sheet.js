@@ -1,5 +1,7 @@
 // A creature's form. It holds keys as a scene file spells them.
+
 import { word } from "../../play/game.js";
+import { rulebook } from "../../play/rules.js";
 import { Button } from "../../ui/controls.js";
 import { Check, FeetField, NumberField, Select, TextField } from "../../ui/fields.js";
 import { html } from "../../ui/html.js";
@@ -40,6 +42,13 @@ export function SheetForm({ sheet, change, children }) {
     change("traits", (/** @type {string[]} */ old = []) =>
       old.includes(trait) ? old.filter((other) => other !== trait) : [...old, trait],
     );
+  /** @param {string} trait */
+  const chip = (trait) =>
+    html`<${Button} key=${trait} pressed=${traits.includes(trait)} onClick=${() => toggle(trait)}>${spoken(trait)}<//>`;
+  const usual = choices.value.traits.filter(
+    (trait) => rulebook.value?.traits.includes(trait) || traits.includes(trait),
+  );
+  const foreign = choices.value.traits.filter((trait) => !usual.includes(trait));
   /** @param {string} text */
   const setTerrains = (text) => change("favored_terrain", () => text.split(/\s*,\s*/).filter(Boolean));
   return html`
@@ -54,17 +63,12 @@ export function SheetForm({ sheet, change, children }) {
         <${FeetField} label="Speed" placeholder="30" ...${of("speed")} />
         <${Select} label="Size" choices=${choices.value.sizes} ...${of("size")} value=${sheet.size ?? "medium"} />
         <${Select} label="Carries" choices=${choices.value.lights} blank="No light" ...${of("carries")} />
-        <${TextField} label="Players call it" placeholder="a guard" ...${of("label")} />
+        <${TextField} label="Players call it" placeholder=${sheet.name || "by its name"} ...${of("label")} />
         <${Check} label="Starts hidden" value=${sheet.hiding !== undefined}
           onValue=${(/** @type {boolean} */ on) => change("hiding", () => (on ? "roll" : null))} />
         <${Check} label="Waits offstage" ...${of("offstage")} />
       </div>
-      <div class="traits" role="group" aria-label="Conditions and traits">
-        ${choices.value.traits.map(
-          (trait) => html`<${Button} pressed=${traits.includes(trait)}
-          onClick=${() => toggle(trait)}>${spoken(trait)}<//>`,
-        )}
-      </div>
+      <div class="traits" role="group" aria-label="Conditions and traits">${usual.map(chip)}</div>
       <details>
         <summary>Senses${senses && `: ${senses}`}</summary>
         <div class="fields">
@@ -77,6 +81,7 @@ export function SheetForm({ sheet, change, children }) {
       </details>
       <details>
         <summary>More of its sheet</summary>
+        <div class="traits" role="group" aria-label="Traits from other games">${foreign.map(chip)}</div>
         <div class="fields">
           <${TextField} label="Another side" ...${of("side")} />
           <${NumberField} label="Hidden with Stealth" placeholder=${sheet.hiding === "roll" ? "rolled" : ""}

@@ -59,7 +59,7 @@ export function Selection() {
   }
   return html`
     <div class="chosen">
-      <p><b>${listed(names)}</b>${notes.map((words) => html`<small title=${words}>${words}</small>`)}</p>
+      <p><b title=${listed(names)}>${listed(names)}</b>${notes.map((words) => html`<small title=${words}>${words}</small>`)}</p>
       <div>${toggle("asleep", "moon", "Asleep")}${toggle("down", "skull", "Down")}</div>
     </div>`;
 }
