@@ -170,3 +170,10 @@ def test_getting_past_a_barracks_of_sleepers_is_counted_exactly():
     assert unnoticed(Case(ruleset_for(barracks), barracks, barracks.script, ["rogue"])) == Chance(
         sum(b**10 for b in beats) / 20
     )
+
+
+def test_many_guards_who_may_each_half_notice_are_still_counted():
+    """In Pathfinder 2e only a critical failure is noticed, and a plain one leaves each guard knowing more or less."""
+    found = odds(scene("pf2e", [CREEP] * 6, [n % 7 for n in range(20)], (4,), view={"concealment": "partial"}), "rogue")
+    # Against the best DC, 16, a total of 6 or less fails critically: a die of 1 or 2.
+    assert found.unnoticed == Chance(Fraction(18, 20) ** 6)

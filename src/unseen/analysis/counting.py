@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
 
 from unseen.analysis.beliefs import Belief, Mind, Subject, forgetting_face, merged, spelt_out, times
-from unseen.analysis.tallies import Counter, SharedDie, mind_of
+from unseen.analysis.tallies import Counter, SharedDie, bare, mind_of
 from unseen.analysis.traces import Answers, Asking, Looking, Pooling, Recordings, Rolling, Trace
 from unseen.engine.play import State
 from unseen.engine.world import World
@@ -164,7 +164,7 @@ class Count:
         if len(mind) == 1:
             [(memory, weights)] = mind.items()
             if isinstance(verdict := look[memory], Outcome):
-                minds[observer] = {verdict.memory: weights}
+                minds[observer] = {bare(verdict.memory): weights}
                 return None
         beware(observer)
         if len(mind) > 1 and counter.gives(observer, name):

@@ -65,7 +65,7 @@ class Counter:
 
     def tallies(self, belief: Belief, verdict: Verdict) -> list[Tally]:
         if isinstance(verdict, Outcome):
-            return [(verdict.memory, None, 1)]
+            return [(bare(verdict.memory), None, 1)]
         subject = None if verdict.subject.die == STANDING else self._faces(belief, verdict, verdict.subject)
         observer = self._faces(belief, verdict, verdict.observer)
         found: list[Tally] = []
@@ -104,6 +104,15 @@ class Counter:
         if side is contest.subject:
             return contest.terms.result(face, 0)
         return _table(contest.terms, self._standing, None if other.die else NO_DIE, (face,), self._natural)
+
+
+def bare(memory: Memory) -> Memory:
+    """Without what is only ever shown to people, so that games which differ in nothing else count as one."""
+    return (
+        memory
+        if memory.last_known is None and memory.bearing is None
+        else replace(memory, last_known=None, bearing=None)
+    )
 
 
 def mind_of(tallies: list[Tally], size: int) -> tuple[Mind, int]:

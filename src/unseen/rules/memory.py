@@ -21,6 +21,7 @@ class Bearing(Struct, frozen=True):
 
 class Memory(Struct, frozen=True):
     awareness: Awareness = "unaware"
+    # These two are only shown to people. No rule may turn on them, as the odds leave them out.
     last_known: Place | None = None
     bearing: Bearing | None = None
     # The observer's prospect, dice aside, when it was last compared with the standing total. None if it has not been.
