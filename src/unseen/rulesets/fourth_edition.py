@@ -45,9 +45,12 @@ def attack(rules: Ruleset, aim: Aim, hidden: Reason, denied: Reason | None = Non
         edge, reason = True, Reason("the target cannot see the attacker", "4e.attacks")
     if edge and (aim.guessing or not aim.view.sees):
         edge, reason = False, Reason("the attacker cannot see the target", "4e.attacks")
+    cover = {"partial": "cover", "normal": "cover", "superior": "superior-cover"}.get(aim.view.cover)
+    if aim.deed.attack == "ranged" and any(body.name in aim.deed.foes for body in aim.in_the_way):
+        cover = cover or "creature-cover"
     names = (
         "combat-advantage" if edge else None,
-        {"partial": "cover", "normal": "cover", "superior": "superior-cover"}.get(aim.view.cover),
+        cover,
         {"partial": "concealment", "total": "total-concealment"}.get(aim.concealment),
     )
     return Attack(edge, reason, tuple(rules.numbers[name] for name in names if name))

@@ -108,6 +108,8 @@ def attack(rules: Ruleset, aim: Aim, hidden: Reason | None, bonus: Modifier | No
         bonus = rules.numbers["unseen-attacker"]
     sighted = aim.target is not None and "blinded" not in aim.target.creature.traits
     cover = rules.numbers.get({"normal": "cover"}.get(aim.view.cover, f"{aim.view.cover}-cover"))
+    if aim.deed.attack == "ranged" and aim.in_the_way and aim.view.cover in ("none", "partial"):
+        cover = rules.numbers["soft-cover"]
     miss = rules.numbers.get({"partial": "concealment"}.get(aim.concealment, f"{aim.concealment}-concealment"))
     sums = tuple(modifier for modifier in (bonus if sighted else None, cover) if modifier)
     edge = reason is not None
