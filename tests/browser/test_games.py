@@ -116,3 +116,12 @@ def test_second_edition_rolls_in_secret_and_seeks_around_a_square(table, screen)
     wren.does(wren.click, square(3, 3))
     expect(wren.region("What has happened")).to_contain_text("Seeks")
     assert wren.view()["can"]["roll"] == ["divert"]
+
+
+def test_a_hide_under_the_dc_does_not_read_as_hiding(table, screen):
+    server = table(YARD.replace("pf1", "dnd5e-2024").replace("[2, 1], stealth: 60", "[2, 1], stealth: 0"))
+    server.call("steps", {"who": "moss", "do": "hide", "dice": {"moss": 9}})
+    expect(screen(server.players["moss"]).page.locator(".characters .tag")).to_have_text("trying to hide, DC 15")
+    gm = screen(server.url)
+    gm.click(square(2, 1))
+    expect(gm.page.get_by_text("not hiding, Stealth 9 is under DC 15")).to_be_visible()

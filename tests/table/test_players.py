@@ -340,3 +340,25 @@ def test_a_long_sneak_takes_one_group_check(host):
     gm = host.lay(scene(PASSAGE, "dnd5e-2014", rogue=hero(2, 1), scout=hero(1, 1)))
     sneak = {"who": ["rogue", "scout"], "do": "sneak", "to": [12, 1], "group_check": True}
     assert [leg["stealth"] for leg in gm.do("preview", {"step": sneak})["legs"]] == ["roll", "keep"]
+
+
+@pytest.mark.parametrize(("face", "hiding", "missed"), [(14, False, 15), (15, True, None)])
+def test_the_gm_is_shown_whether_a_hide_reached_the_dc(host, face, hiding, missed):
+    gm = host.lay(passage(rules="dnd5e-2024"))
+    gm.step("rogue", "hide", dice={"rogue": face})
+    rogue = gm.creature("rogue")
+    assert (rogue["hiding"], rogue["missed_dc"], rogue["stealth_total"]) == (hiding, missed, face)
+    gm.post("restart")
+    assert gm.creature("rogue")["hiding"] == hiding
+
+
+def test_a_player_is_shown_the_same_attempt_whether_it_passed_failed_or_an_unknown_foe_stopped_it(host):
+    totals, views = [], []
+    for face, more in ((20, {}), (1, {}), (20, {"spy": foe(4, 1, **UNSEEN)})):
+        gm = host.lay(passage(rules="dnd5e-2024", **more))
+        gm.step("rogue", "hide", dice={"rogue": face})
+        totals.append(gm.creature("rogue")["stealth_total"])
+        views.append(gm.player("rogue").view())
+    assert totals == [20, 1, None]
+    assert views[0] == views[1] == views[2]
+    assert views[0]["characters"][0]["hide_dc"] == 15

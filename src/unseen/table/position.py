@@ -107,3 +107,11 @@ def read_step(world: World, data: Data) -> Step:
     if step.scene_keys.get("turns", "open") != "open" or (step.do == "remove" and "turns" in step.scene_keys):
         raise BadInput("the table always has open turns. For a fight, give it a turn order.")
     return step
+
+
+def missed_dc(state: State, name: str) -> int | None:
+    """The DC that its Stealth total is under, so that it hides from nobody."""
+    standing = state.world.tokens[name].standing
+    if standing and standing.dc and (state.stealth(name) or 0) < standing.dc.value:
+        return standing.dc.value
+    return None

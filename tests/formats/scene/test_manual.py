@@ -8,6 +8,7 @@ import pytest
 from unseen.formats.scene import read_scene
 from unseen.formats.scene.creatures import CREATURE, SENSES
 from unseen.formats.scene.ground import AREA, LIGHT, WALL
+from unseen.formats.scene.picture import PICTURE
 from unseen.formats.scene.reader import SCENE
 from unseen.formats.scene.steps import STEP
 from unseen.model.step import KEYS
@@ -22,5 +23,5 @@ def test_the_example_loads(index):
 
 
 def test_every_key_and_verb_is_described():
-    keys = {key for table in (SCENE, CREATURE, SENSES, STEP, WALL, LIGHT, AREA) for key in table.kinds}
+    keys = {key for table in (SCENE, CREATURE, SENSES, STEP, WALL, LIGHT, AREA, PICTURE) for key in table.kinds}
     assert [word for word in keys | set(KEYS) if not re.search(f"[`{{]{word}[`:]", MANUAL)] == []

@@ -10,6 +10,7 @@ from unseen.formats.scene import kinds
 from unseen.formats.scene.context import Context
 from unseen.formats.scene.drawing import SYMBOLS, check_size, draw, is_drawing, read_drawing
 from unseen.formats.scene.kinds import FLAG, LENGTH, PLACE, POINT, SQUARE, Kind, many, number, word
+from unseen.formats.scene.picture import PICTURE
 from unseen.formats.scene.table import Table
 from unseen.model.errors import BadInput
 from unseen.model.map import Area, AreaKind, Barrier, Light, LightKind, LightLevel, Map, Square, Wall, WallKind
@@ -195,6 +196,7 @@ GRID = Table(
         "traced": kinds.COUNT,
         **ADDITIONS,
         "lights": many(Kind(_read_any_light, LIGHT.schema, _write_light), limits.LIGHTS),
+        "picture": PICTURE.kind,
     },
     "{width: 30, height: 20}",
     required=["width", "height"],
@@ -247,9 +249,11 @@ def with_additions(map: Map, added: dict[str, Any]) -> Map:
 
 
 def map_data(map: Map) -> dict[str, Any]:
-    """The scene keys that give this map with no file: a drawing where it can be one. A picture is left out."""
+    """The scene keys that give this map with no file: a drawing where it can be one. A picture's path is left out."""
+    if map.picture and map.picture.base64 is None:
+        map = replace(map, picture=None)
     overhanging = any(not (0 <= x <= map.width and 0 <= y <= map.height) for x, y in (lit.at for lit in map.lights))
-    if map.traced or overhanging:
+    if map.traced or overhanging or map.picture:
         return {"map": GRID.write(map)}
     drawing, drawn = draw(map)
     source = drawing if drawn else {"width": map.width, "height": map.height}

@@ -25,7 +25,7 @@ _MEANINGFUL = {*FLAGS, "null"}
 def scene_data(scene: Scene, map: MapSource = None, base: Map | None = None) -> dict[str, Any]:
     """The scene as `scene_from` reads it.
 
-    Its map is written out in full, without a picture, unless `map` names the file that holds it. If the scene has
+    Its map is written out in full, with any picture that it holds, unless `map` names its file. If the scene has
     walls, lights or areas that the file lacks, give the file's own map as `base`, and they are written beside it.
     """
     data = SCENE.write(scene) | SETTING.write(replace(scene.setting, map=None))
@@ -57,6 +57,8 @@ def scene_text(scene: Scene, map: MapSource = None, base: Map | None = None) -> 
 
 
 def block(key: str, value: Any, indent: str) -> list[str]:
+    if key == "picture":
+        return [f"{indent}{key}: {flow(value)}"]
     if isinstance(value, list) and value:
         return [f"{indent}{key}:", *(f"{indent}  - {flow(item)}" for item in value)]
     if isinstance(value, dict) and any(isinstance(part, list) for part in value.values()):
@@ -74,8 +76,10 @@ def flow(value: Any) -> str:
         return json.dumps(value)
     if _BARE.fullmatch(value) and value.lower() not in _MEANINGFUL:
         return value
-    escaped = (letter if letter.isprintable() else _escape(letter) for letter in json.dumps(value, ensure_ascii=False))
-    return "".join(escaped)
+    text = json.dumps(value, ensure_ascii=False)
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else _escape(letter) for letter in text)
 
 
 def _escape(letter: str) -> str:

@@ -6,8 +6,6 @@ from msgspec.structs import replace
 
 from unseen.engine.play import State, play, start
 from unseen.engine.world import World
-from unseen.formats.scene import scene_text
-from unseen.formats.scene.writer import flow
 from unseen.model.creature import Creature
 from unseen.model.house import Rules, parts_of
 from unseen.model.map import Area, Map
@@ -17,7 +15,7 @@ from unseen.rules.ruleset import Ruleset
 from unseen.rulesets import ruleset, ruleset_for
 from unseen.table.actions import Action, Entry, played
 from unseen.table.players.learning import first_knowledge
-from unseen.table.position import Data, Heading, Position, rules_of
+from unseen.table.position import Heading, Position, missed_dc, rules_of
 
 
 def begun(heading: Heading, setting: Setting, cast: Iterable[Creature], seed: int, number: int) -> Position:
@@ -68,8 +66,11 @@ def standing_words(world: World) -> Iterator[Between]:
 
 
 def cast_of(state: State) -> list[Creature]:
-    """Each creature, to start with the Stealth total that it now holds."""
-    return [replace(token.creature, hiding=state.stealth(name)) for name, token in state.world.tokens.items()]
+    """Each creature, to start with the Stealth total that it now holds, unless that missed the DC to hide."""
+    return [
+        replace(token.creature, hiding=None if missed_dc(state, name) else state.stealth(name))
+        for name, token in state.world.tokens.items()
+    ]
 
 
 def converted(cast: Iterable[Creature], old: Ruleset, new: Ruleset) -> list[Creature]:
@@ -97,13 +98,3 @@ def under(scene: Scene, rules: Rules | None) -> Scene:
     name, house = parts_of(rules)
     cast = tuple(converted(scene.creatures, ruleset_for(scene), ruleset(rules)))
     return replace(scene, rules=name, house=house, options=kept_options(scene.options, rules), creatures=cast)
-
-
-def exported(start: Position, now: Position, steps: Iterable[Data]) -> str:
-    """A scene file that plays from the starting scene to the present position. It holds its map and its dice."""
-    heading = now.heading
-    cast = tuple(token.creature for token in start.world.tokens.values())
-    scene = Scene(heading.rules, cast, start.world.setting, heading.options, heading.between, house=heading.house)
-    scene = replace(scene, title=heading.title, seed=now.state.seed)
-    script = "".join(f"  - {flow(step)}\n" for step in steps)
-    return scene_text(scene) + (f"script:\n{script}" if script else "")

@@ -19,7 +19,7 @@ from unseen.rules.ruleset import Ruleset
 from unseen.table.gm.scenes import standing_words
 from unseen.table.halts import handle_of
 from unseen.table.players.sight import text_rows
-from unseen.table.position import Data, Grounds, Position
+from unseen.table.position import Data, Grounds, Position, missed_dc
 from unseen.table.table import Table
 
 LOG = 20
@@ -134,8 +134,10 @@ def _light(lights: Lighting) -> Raw:
 def _creature(rules: Ruleset, state: State, name: str) -> Data:
     token = state.world.tokens[name]
     row, turn = state.memories.get(name, {}), token.turn
+    missed = missed_dc(state, name)
     return _sheet(token.creature) | {
-        "hiding": token.hiding,
+        "hiding": token.hiding and missed is None,
+        "missed_dc": missed,
         "stealth_total": state.stealth(name),
         "taking_cover": token.taking_cover,
         "hidden_from": state.hidden_from(name),
@@ -195,6 +197,6 @@ def grounds_for(position: Position, observer: str, subject: str) -> Grounds:
         return Grounds("The GM's word, as the scene began.", ("all.gm",))
     if awareness != "unaware":
         return Grounds(f"{observer} has perceived {subject} since the scene began, with no check.", ("all.start",))
-    if world.tokens[subject].hiding:
+    if world.tokens[subject].hiding and missed_dc(position.state, subject) is None:
         return Grounds(f"{subject} is hiding, and nothing has given it away to {observer}.", ("all.start",))
     return Grounds(f"{observer} has neither seen nor heard {subject}.", ("all.start",))

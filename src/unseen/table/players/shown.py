@@ -33,6 +33,8 @@ class Character(Struct, frozen=True):
     carries: LightKind | None
     offstage: bool
     hiding: bool
+    # The DC that its attempt to hide had to reach, in games that have one. It is not told whether it did.
+    hide_dc: int | None
     stealth: int
     perception: int
     suspects: bool

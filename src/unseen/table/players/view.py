@@ -79,6 +79,7 @@ def outlook(position: Position, seating: Seating, link: Link) -> Outlook:
 
 def _character(position: Position, name: str, suspects: bool) -> Character:
     creature = position.world.tokens[name].creature
+    standing = None if creature.offstage else position.knowledge[name].belief.standing
     return Character(
         name,
         label_of(creature),
@@ -89,7 +90,8 @@ def _character(position: Position, name: str, suspects: bool) -> Character:
         tuple(sorted(creature.traits)),
         creature.carries,
         creature.offstage,
-        position.knowledge[name].belief.hiding and not creature.offstage,
+        standing is not None,
+        standing.dc.value if standing and standing.dc else None,
         creature.stealth,
         creature.perception,
         suspects,

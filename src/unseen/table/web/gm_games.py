@@ -19,7 +19,8 @@ from unseen.table.actions import Action
 from unseen.table.errors import Conflict, Missing
 from unseen.table.gm import bringing, editing
 from unseen.table.gm.bringing import Upload
-from unseen.table.gm.scenes import exported, under
+from unseen.table.gm.exporting import exported
+from unseen.table.gm.scenes import under
 from unseen.table.position import Data
 from unseen.table.storage.file import GameFile
 from unseen.table.storage.shelf import Shelf

@@ -39,6 +39,7 @@ export type Creature = Figure & {
   speed: number;
   offstage: boolean;
   hiding: boolean;
+  missed_dc: number | null;
   stealth_total: number | null;
   taking_cover: boolean;
   hidden_from: string[];
@@ -114,6 +115,7 @@ export type PlayerView = {
     speed: number;
     offstage: boolean;
     hiding: boolean;
+    hide_dc: number | null;
     stealth: number;
     perception: number;
     suspects: boolean;

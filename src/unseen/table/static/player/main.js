@@ -54,6 +54,10 @@ function Page() {
 function TopBar() {
   const { characters, round, order } = player.value;
   const own = tokens.value.filter(({ id }) => characters.some((character) => character.id === id));
+  const stance = (/** @type {string} */ id) => {
+    const dc = characters.find((character) => character.id === id)?.hide_dc;
+    return dc ? `trying to hide, DC ${dc}` : "hiding";
+  };
   const together = selected.value.length > 1;
   const turn = order && (order.current ? `${labelOf(order.current)}'s turn` : "wait for your turn");
   return html`
@@ -67,7 +71,7 @@ function TopBar() {
               token.hiding &&
               own.length === 1 &&
               html`<em
-              class="tag">hiding</em>`
+              class="tag">${stance(token.id)}</em>`
             }
           <//>`,
         )}

@@ -40,9 +40,10 @@ const base = playTool((point) => {
 export const gmsTool = { ...base, cursor: (point) => base.cursor?.(point) || (lightAt(point) ? "pointer" : "") };
 
 /** @param {Creature} creature */
-function standing({ hiding, stealth_total, taking_cover, actions_left }) {
+function standing({ hiding, missed_dc, stealth_total, taking_cover, actions_left }) {
   const total = rulebook.value?.total_stands ? `, Stealth ${stealth_total}` : "";
-  const stance = (hiding ? `hiding${total}` : "not hiding") + (taking_cover ? ", taking cover" : "");
+  const missed = missed_dc === null ? "" : `${total} is under DC ${missed_dc}`;
+  const stance = (hiding ? `hiding${total}` : `not hiding${missed}`) + (taking_cover ? ", taking cover" : "");
   return actions_left ? [stance, actionsLeft(actions_left)] : [stance];
 }
 
