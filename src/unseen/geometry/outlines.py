@@ -29,7 +29,7 @@ def clip(a: Array, b: Array, width: int, height: int) -> tuple[Array, Array]:
     enters, leaves, misses = np.zeros(len(a)), np.ones(len(a)), np.zeros(len(a), bool)
     for start, end, size in ((a.real, b.real, width), (a.imag, b.imag, height)):
         misses |= (np.maximum(start, end) < -1) | (np.minimum(start, end) > size + 1)
-        step = np.where(start == end, 1e-12, end - start)
+        step = np.where(abs(end - start) < 1e-12, 1e-12, end - start)
         near, far = (-MARGIN - start) / step, (size + MARGIN - start) / step
         enters, leaves = np.maximum(enters, np.minimum(near, far)), np.minimum(leaves, np.maximum(near, far))
     misses |= ~(enters < leaves)
