@@ -1,7 +1,7 @@
 """A map's game-neutral answers: lines between spaces, light, hearing, movement and doors."""
 
 from unseen.board.board import Board, board_of
-from unseen.board.ground import LIGHT_LEVELS, UNPAINTED, Ground
+from unseen.board.ground import PAINTS, UNPAINTED, Ground
 from unseen.board.hearing import Hearing, Sound, SoundField
 from unseen.board.light import UNLIT, Reach
 from unseen.board.movement import Blocked, step_length
@@ -10,8 +10,10 @@ from unseen.board.sight import Lines
 from unseen.board.view import LinesField
 from unseen.geometry.paths import BARRED, DIFFICULT, ORDINARY
 from unseen.geometry.steps import DIRECTIONS
+from unseen.model.map import LIGHT_LEVELS
 
 __all__ = [
-    "BARRED", "DIFFICULT", "DIRECTIONS", "LIGHT_LEVELS", "ORDINARY", "UNLIT", "UNPAINTED", "Blocked", "Board", "Ground",
-    "Hearing", "Lines", "LinesField", "Reach", "Segments", "Sound", "SoundField", "board_of", "step_length",
+    "BARRED", "DIFFICULT", "DIRECTIONS", "LIGHT_LEVELS", "ORDINARY", "PAINTS", "UNLIT", "UNPAINTED", "Blocked",
+    "Board", "Ground", "Hearing", "Lines", "LinesField", "Reach", "Segments", "Sound", "SoundField", "board_of",
+    "step_length",
 ]  # fmt: skip

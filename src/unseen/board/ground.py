@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from unseen.board.memo import frozen
-from unseen.model.map import Area, LightLevel
+from unseen.model.map import LIGHT_LEVELS, Area, AreaKind
 
 
 class Ground(IntFlag):
@@ -23,10 +23,12 @@ class Ground(IntFlag):
     DOOR = 128
 
 
-LIGHT_LEVELS: tuple[LightLevel, ...] = ("dark", "dim", "normal", "bright")
 UNPAINTED = -1
 
-_ADDS = {
+# The flag that marks each kind of paint.
+PAINTS: dict[AreaKind, Ground] = {
+    "wall": Ground.SOLID,
+    "door": Ground.DOOR,
     "low": Ground.LOW,
     "foliage": Ground.FOLIAGE,
     "fog": Ground.FOG,
@@ -59,7 +61,7 @@ class Paint:
             elif area.kind in LIGHT_LEVELS:
                 light[at] = LIGHT_LEVELS.index(area.kind)
             elif area.kind is not None:
-                ground[at] |= _ADDS[area.kind].value
+                ground[at] |= PAINTS[area.kind].value
             if area.terrain is not None:
                 terrain[at] = names.setdefault(area.terrain, len(names))
         self.ground, self.light, self.terrain = frozen(ground), frozen(light), frozen(terrain)

@@ -1,6 +1,6 @@
 """A map as data: its size, walls, painted ground, lights and picture. Lengths are in squares."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ Square = tuple[int, int]
 Point = tuple[float, float]
 
 LightLevel = Literal["dark", "dim", "normal", "bright"]
+LIGHT_LEVELS: tuple[LightLevel, ...] = get_args(LightLevel)
 WallKind = Literal["wall", "door", "window", "curtain", "low"]
 AreaKind = Literal[
     "wall", "floor", "door", "open-door", "low", "foliage", "fog", "noisy", "difficult", "arrow-slit",

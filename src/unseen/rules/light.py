@@ -1,9 +1,9 @@
 """How far each light reaches and what it does to a square. Levels are indexes into LEVELS."""
 
-from unseen.model.map import Light, LightKind, LightLevel
+from unseen.model.map import LIGHT_LEVELS, Light, LightKind, LightLevel
 from unseen.rules.book import BaseGame, Glow
 
-LEVELS: tuple[LightLevel, ...] = ("dark", "dim", "normal", "bright")
+LEVELS = LIGHT_LEVELS
 DARK, DIM, NORMAL, BRIGHT = range(4)
 
 

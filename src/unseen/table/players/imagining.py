@@ -10,12 +10,12 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from unseen.board import Ground
+from unseen.board import PAINTS
 from unseen.engine.play import State
 from unseen.engine.world import World
 from unseen.geometry.plane import Array
 from unseen.model.creature import PARTY, Creature
-from unseen.model.map import Area, AreaKind, Map, Square, Wall
+from unseen.model.map import Area, Map, Square, Wall
 from unseen.model.scene import Setting
 from unseen.model.step import Between, Step
 from unseen.rules.light import LEVELS
@@ -34,16 +34,6 @@ STRANGERS = "\tstrangers"
 BEYOND = 24
 # How far the light at the edge of sight is taken to go on.
 LIGHT_BEYOND = 6
-PAINTS: dict[AreaKind, Ground] = {
-    "wall": Ground.SOLID,
-    "door": Ground.DOOR,
-    "low": Ground.LOW,
-    "foliage": Ground.FOLIAGE,
-    "fog": Ground.FOG,
-    "noisy": Ground.NOISY,
-    "difficult": Ground.DIFFICULT,
-    "arrow-slit": Ground.SLIT,
-}
 
 
 def imagined(view: PlayerView, position: Position) -> Basis:
